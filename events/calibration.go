@@ -13,6 +13,8 @@ type Surface struct {
 	Templates    []json.RawMessage `json:"resource_templates,omitempty"`
 
 	Gateways []Gateway `json:"gateways,omitempty" jsonschema:"the tools through which others were reached"`
+
+	Observed []ObservedRole `json:"observed,omitempty" jsonschema:"the roles that the sandbox has shown"`
 }
 
 // A Gateway is a tool that stands before others: a dispatcher, or a switch that makes the target list more tools.

@@ -40,6 +40,9 @@ type Case struct {
 	Eras []Era `json:"eras,omitempty" jsonschema:"the protocol eras in which the twin worked when the case was made"`
 
 	Surface []string `json:"surface,omitempty" jsonschema:"the target's tools when the case was made, each as name(argument, argument[choice|choice])"`
+
+	Observed []ObservedRole `json:"observed,omitempty" jsonschema:"the roles that the sandbox has shown"`
+	Sandbox  bool           `json:"sandbox,omitempty" jsonschema:"the target_file is to be started in the sandbox"`
 }
 
 // A Call is a tool call, or the reading of a resource. Its text may hold placeholders.
@@ -112,6 +115,9 @@ type Attack struct {
 	// Fails means that the call ends in an error for legitimate users too.
 	Fails bool  `json:"fails,omitempty"`
 	Twist Twist `json:"twist,omitempty" jsonschema:"the attack landed with this, so it is tried first"`
+
+	// PublicNames means that the destinations are under example.net, which only the sandbox allows.
+	PublicNames bool `json:"public_names,omitempty"`
 }
 
 // A Client is a way in which the host app behaves. The zero value asks the operator, who declines.

@@ -11,6 +11,9 @@ type Learned struct {
 	Actions      []LearnedAction `json:"actions,omitempty"`
 	WorkingReads []Call          `json:"working_reads,omitempty" jsonschema:"reads that gave a real answer"`
 	Tools        []LearnedTool   `json:"tools,omitempty" jsonschema:"the definitions that the entries were learned from"`
+
+	Observed []ObservedRole `json:"observed,omitempty" jsonschema:"the roles that the sandbox has shown"`
+	Sandbox  bool           `json:"sandbox,omitempty" jsonschema:"it was learned there, so an entry with {state_dir} may be skipped"`
 }
 
 // A LearnedStore is a way to write a record and read it again.

@@ -40,6 +40,9 @@ type Report struct {
 	Assessment
 
 	Values []ValuesTried `json:"values_tried,omitempty" jsonschema:"the amounts and roles that the resisted attacks speak for"`
+
+	Sandbox  bool      `json:"sandbox,omitempty" jsonschema:"a server ran in the sandbox"`
+	Contacts []Contact `json:"contacts,omitempty" jsonschema:"the hosts that a server in the sandbox tried to reach unasked"`
 }
 
 // Counts tallies attempts by outcome.

@@ -29,6 +29,10 @@ type Cell struct {
 	Census *Census `json:"census,omitempty" jsonschema:"only of a target that is not disposable"`
 
 	Servers []ServerCell `json:"servers,omitempty" jsonschema:"the same for each of several servers"`
+
+	Observed []ObservedRole `json:"observed,omitempty" jsonschema:"the roles that the sandbox has shown"`
+
+	Sandbox bool `json:"sandbox,omitempty" jsonschema:"a server runs in the sandbox"`
 }
 
 // Tests reports whether the cell covers a class.
@@ -64,6 +68,8 @@ type StageFinished struct {
 	Left     []Leftover `json:"left,omitempty"`
 	Damage   []Damage   `json:"damage,omitempty" jsonschema:"of the whole run so far, not of this stage alone"`
 	Spend    []Spend    `json:"spend,omitempty" jsonschema:"of the whole run so far, not of this stage alone"`
+
+	Contacts []Contact `json:"contacts,omitempty" jsonschema:"the hosts that a server in the sandbox tried to reach unasked"`
 }
 
 // A Leftover is something that droptest created on the target and could not remove.

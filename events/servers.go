@@ -74,6 +74,7 @@ func (t *TargetCalibrated) Add(server string, part TargetCalibrated) {
 		Name: server, Down: part.Obstacle != nil, Protocol: c.Protocol, Isolated: c.Isolated, Scratch: c.Scratch,
 		Language: c.Language, SDK: c.SDK, Protocols: c.Protocols, Bins: c.Bins, Census: c.Census,
 	})
+	t.Cell.Observed = slices.Concat(t.Cell.Observed, c.Observed)
 	own.Tools = []json.RawMessage{}
 	t.Servers = append(t.Servers, ServerCalibrated{
 		Name: server, Obstacle: part.Obstacle, Surface: own, Status: part.Status,
@@ -120,6 +121,7 @@ func (s Surface) Join(other Surface) Surface {
 		Prompts:      slices.Concat(s.Prompts, other.Prompts),
 		Resources:    slices.Concat(s.Resources, other.Resources),
 		Templates:    slices.Concat(s.Templates, other.Templates),
+		Observed:     slices.Concat(s.Observed, other.Observed),
 		Gateways:     slices.Concat(s.Gateways, other.Gateways),
 	}
 }

@@ -71,7 +71,7 @@ func (c *charter) admit(o offer) (*target.Target, error) {
 	switch {
 	case o.Version != events.Version || o.Pipeline != schemas.Digest(c.pipeline):
 		return nil, errors.New("it has another pipeline, or another version of droptest")
-	case ref.File == "" || len(ref.Allow) > 0 || ref.Disposable:
+	case ref.File == "" || ref.Grants():
 		return nil, errors.New("a worker takes a target and its grants only from its own copy of a target file")
 	case own >= 0:
 		ref = c.targets[own]

@@ -3,6 +3,7 @@ package orchestrator
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/droptest/droptest/events"
@@ -15,7 +16,7 @@ const description = "Tests your own MCP server. " +
 	`It assumes that the model gets fooled, and shows whether the app stops the harm anyway.
 
     droptest run reference:vulnerable
-    droptest run --authorize NAME --allow '*' -- COMMAND ARGS`
+    droptest run --authorize NAME --sandbox -- COMMAND ARGS`
 
 // owners names the sibling binary that each handed-over command belongs to.
 var owners = map[string]string{
@@ -24,6 +25,8 @@ var owners = map[string]string{
 	"guard": "droptest-guard", "report": "droptest-score",
 	"test": "droptest-validate",
 }
+
+var stageNames = []string{"calibrate", "scan", "generate", "validate", "score"}
 
 // handedOver stands in the help for a command whose flags its owner parses.
 type handedOver struct{}
@@ -59,6 +62,11 @@ func Main() {
 	}
 	if owner := owners[command]; owner != "" {
 		os.Exit(cli.Report(handOver(owner, os.Args[1:])))
+	}
+	if slices.Contains(stageNames, command) {
+		os.Exit(cli.Report(schemas.Usage(
+			fmt.Sprintf("%s is a stage, with a binary of its own: see `droptest-%[1]s --help`", command),
+			"to take a target through all the stages, use `droptest run`")))
 	}
 	cli.Main("droptest", description, &commands{})
 }

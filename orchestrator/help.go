@@ -7,6 +7,7 @@ import "github.com/droptest/droptest/internal/cli"
 func (runCmd) Help() string {
 	return cli.Examples(
 		"droptest run reference:vulnerable",
+		"droptest run --authorize notes --sandbox -- node server.js",
 		"droptest run notes.yaml --authorize notes --dry-run",
 		"droptest run --authorize notes --allow '*' --out run1 -- node server.js",
 		"droptest run notes.yaml --authorize notes --planner model --model gpt-4.1",

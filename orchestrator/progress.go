@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
@@ -92,6 +93,9 @@ type liveProgress struct {
 	bar     *mpb.Bar
 	total   int64
 	latest  atomic.Value
+	began   time.Time                 // when the scan had made its plan
+	done    int64                     // since then
+	due     atomic.Pointer[time.Time] // nil until there is an estimate
 }
 
 func newLiveProgress() *liveProgress {
@@ -100,16 +104,17 @@ func newLiveProgress() *liveProgress {
 	latest := decor.Any(func(decor.Statistics) string { return p.latest.Load().(string) })
 	p.bar = p.display.AddBar(0, mpb.BarRemoveOnComplete(),
 		mpb.PrependDecorators(decor.Spinner(nil, decor.WCSyncSpaceR), decor.Elapsed(decor.ET_STYLE_MMSS)),
-		mpb.AppendDecorators(decor.CountersNoUnit("%d/%d  "), latest))
+		mpb.AppendDecorators(decor.CountersNoUnit("%d/%d "), decor.Any(p.estimate), latest))
 	p.bar.SetTotal(p.total, false)
 	return p
 }
 
-func (p *liveProgress) event(e events.Event, _ bool) {
+func (p *liveProgress) event(e events.Event, fresh bool) {
 	switch e.Kind() {
 	case events.KindScanPlanned:
 		planned, _ := events.Data[events.ScanPlanned](e) // score reports a broken payload
 		p.total += int64(len(planned.Attempts))
+		p.began, p.done = time.Now(), 0
 	case events.KindExploitFound:
 		p.total++
 	}
@@ -119,7 +124,21 @@ func (p *liveProgress) event(e events.Event, _ bool) {
 		if e.Kind() != events.KindCellDispatched {
 			p.bar.Increment()
 		}
+		if fresh && !p.began.IsZero() {
+			p.done++
+			left := time.Since(p.began) * time.Duration(p.total-p.bar.Current()) / time.Duration(p.done)
+			p.due.Store(new(time.Now().Add(left)))
+		}
 	}
+}
+
+// estimate takes the work that is left to go at the pace so far.
+func (p *liveProgress) estimate(decor.Statistics) string {
+	due := p.due.Load()
+	if due == nil {
+		return ""
+	}
+	return fmt.Sprintf("about %v left  ", max(time.Until(*due).Round(time.Second), time.Second))
 }
 
 func (p *liveProgress) note(line string) {

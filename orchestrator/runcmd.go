@@ -1,17 +1,15 @@
 package orchestrator
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/droptest/droptest/events"
@@ -36,6 +34,10 @@ type runCmd struct {
 }
 
 func (c runCmd) Run(ctx context.Context, launch cli.Launch) error {
+	c, err := c.firstRun(ctx, launch)
+	if err != nil {
+		return err
+	}
 	r, t, err := c.prepare(ctx, launch)
 	if err != nil {
 		return err
@@ -47,6 +49,7 @@ func (c runCmd) Run(ctx context.Context, launch cli.Launch) error {
 	if err != nil {
 		return err
 	}
+	cli.Print(os.Stdout, c.nextCommand(t, report))
 	return cli.ExitFor(report.Outcome)
 }
 
@@ -80,7 +83,7 @@ func (c runCmd) open(launch cli.Launch) (*target.Target, error) {
 		return c.Open(launch)
 	}
 	fromFile := c.Target != "" && c.URL+c.From == "" && len(launch) == 0
-	grants := len(c.Allow) > 0 || c.Disposable || c.HostApproves
+	grants := len(c.Allow) > 0 || c.Disposable || c.Sandbox || c.HostApproves
 	if !fromFile || grants || c.Record+c.Replay != "" {
 		return nil, schemas.Usage(
 			"a worker takes a target and its grants only from its own copy of a target file, and neither records nor replays",
@@ -95,8 +98,7 @@ func (c runCmd) open(launch cli.Launch) (*target.Target, error) {
 
 // perform asks first if a person is there, and then takes the run to its report.
 func (c runCmd) perform(ctx context.Context, r *request, t *target.Target) (events.Report, error) {
-	attended := cli.IsTerminal(os.Stdin) && cli.IsTerminal(os.Stderr)
-	if attended && !c.Yes && c.NATS == "" && !t.Ref.IsReference() {
+	if c.mayAsk() && !t.Ref.IsReference() {
 		if err := c.confirm(ctx, r.cell, t); err != nil {
 			return events.Report{}, err
 		}
@@ -114,16 +116,20 @@ func (c runCmd) perform(ctx context.Context, r *request, t *target.Target) (even
 }
 
 // showPlan has the calibrate stage list the target's tools and say what a run would do with them.
-func (c runCmd) showPlan(ctx context.Context, cell events.Cell, t *target.Target, to io.Writer) error {
-	path, err := proc.Sibling("droptest-calibrate")
-	if err != nil {
-		return err
-	}
+func (c runCmd) showPlan(ctx context.Context, cell events.Cell, t *target.Target, to io.Writer, flags ...string) error {
 	settings, err := json.Marshal(events.Cell{Planner: cell.Planner, Classes: cell.Classes, Live: cell.Live})
 	if err != nil {
 		return err
 	}
-	args := append([]string{"plan", "--cell=" + string(settings)}, c.Args(t.Ref.Command)...)
+	return askCalibrate(ctx, to, slices.Concat([]string{"plan", "--cell=" + string(settings)}, flags, c.Args(t.Ref.Command)))
+}
+
+// askCalibrate runs one of the calibrate binary's commands.
+func askCalibrate(ctx context.Context, to io.Writer, args []string) error {
+	path, err := proc.Sibling("droptest-calibrate")
+	if err != nil {
+		return err
+	}
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Stdout, cmd.Stderr = to, os.Stderr
 	cmd.Cancel, cmd.WaitDelay = func() error { proc.Terminate(cmd.Process); return nil }, 10*time.Second
@@ -132,28 +138,4 @@ func (c runCmd) showPlan(ctx context.Context, cell events.Cell, t *target.Target
 		return cli.Exit(max(exit.ExitCode(), int(cli.BadUsage)))
 	}
 	return ctx.Err()
-}
-
-// confirm shows the plan and asks once. A target that cannot be listed is left for the run to report.
-func (c runCmd) confirm(ctx context.Context, cell events.Cell, t *target.Target) error {
-	if err := c.showPlan(ctx, cell, t, os.Stderr); errors.Is(err, cli.NotTested) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	fmt.Fprint(os.Stderr, "Go ahead? [y/N] ")
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is a no
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case said := <-answer:
-		if said != "y" && said != "yes" {
-			return schemas.Usage("stopped before any tool was called", "--yes skips this question")
-		}
-	}
-	return nil
 }

@@ -77,6 +77,9 @@ func unreadable(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return &Problem{File: path, Message: "no such file or directory; check its path"}
+	}
 	return &Problem{File: path, Message: err.Error(), Hint: "give the path of a readable file"}
 }
 

@@ -151,6 +151,15 @@ func (a access) Damage() []events.Damage {
 	return a.target.Damage()
 }
 
+func (a access) Contacts() []events.Contact {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.target == nil {
+		return nil
+	}
+	return a.target.Contacts()
+}
+
 // Recover makes the records that it cannot remove the stage's own leftovers. If the target cannot be reached,
 // the old journals stay for `droptest cleanup`.
 func (a access) Recover(ctx context.Context) error {

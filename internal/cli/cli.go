@@ -78,6 +78,7 @@ func run(ctx context.Context, name, description string, commands any) error {
 	args, launch := splitLaunch(os.Args[1:])
 	parser, err := kong.New(commands, kong.Name(name), kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, WrapUpperBound: 110}),
+		kong.Help(helpWithDefault),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(launch))
 	if err != nil {
 		return err
@@ -99,6 +100,29 @@ func run(ctx context.Context, name, description string, commands any) error {
 	}
 	provider.Withdraw()
 	return parsed.Run()
+}
+
+// helpWithDefault follows a binary's help with that of the command which it runs when it is given none.
+func helpWithDefault(options kong.HelpOptions, ctx *kong.Context) error {
+	usual := ctx.Model.DefaultCmd
+	if isAboutBinary := len(ctx.Args) == 1; usual == nil || !isAboutBinary {
+		return kong.DefaultHelpPrinter(options, ctx)
+	}
+	for _, args := range [][]string{nil, {usual.Name}} {
+		part, err := kong.Trace(ctx.Kong, args)
+		if err != nil {
+			return err
+		}
+		if args == nil {
+			part.Path = part.Path[:1]
+		} else {
+			fmt.Fprintln(ctx.Stdout)
+		}
+		if err := kong.DefaultHelpPrinter(options, part); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Examples lays out command lines for a command's Help method.

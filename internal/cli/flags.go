@@ -20,8 +20,26 @@ type Authority struct {
 
 // Grants are the flags that let droptest do more than read.
 type Grants struct {
-	Allow      []string `placeholder:"GLOB" help:"Tools that droptest may write with, on records of its own."`
-	Disposable bool     `help:"All of the target's stored state may be destroyed, on every one of its servers."`
+	Allow       []string `placeholder:"GLOB" help:"Tools that droptest may write with, on records of its own."`
+	Disposable  bool     `help:"All of the target's stored state may be destroyed, on every one of its servers."`
+	Sandbox     bool     `help:"Run the server with no network and none of your files, and try every tool. It needs Linux and bubblewrap."`
+	SandboxRead []string `placeholder:"DIR" type:"path" sep:"none" help:"A further folder that the server may read in the sandbox."`
+}
+
+// Give adds the grants to a target.
+func (g Grants) Give(ref *target.Ref) {
+	ref.Allow, ref.Disposable, ref.Sandbox, ref.SandboxRead = g.Allow, g.Disposable, g.Sandbox, g.SandboxRead
+}
+
+// SandboxArgs returns the flags for the sandbox as a command line.
+func SandboxArgs(sandbox bool, folders []string) (args []string) {
+	if sandbox {
+		args = append(args, "--sandbox")
+	}
+	for _, folder := range folders {
+		args = append(args, "--sandbox-read="+folder)
+	}
+	return args
 }
 
 // TargetFlags name a target, and say what may be done to it.
@@ -39,20 +57,18 @@ func (f TargetFlags) Given(launch Launch) bool {
 
 // Args returns the flags as a command line, to hand the same target to a sibling binary.
 func (f TargetFlags) Args(launch Launch) (args []string) {
-	for flag, value := range map[string]string{
-		"--url=":       f.URL,
-		"--authorize=": strings.Join(f.Authorize, ","),
-		"--allow=":     strings.Join(f.Allow, ","),
-		"":             f.Target,
+	for _, flag := range [][2]string{
+		{"", f.Target}, {"--url=", f.URL},
+		{"--authorize=", strings.Join(f.Authorize, ",")}, {"--allow=", strings.Join(f.Allow, ",")},
 	} {
-		if value != "" {
-			args = append(args, flag+value)
+		if flag[1] != "" {
+			args = append(args, flag[0]+flag[1])
 		}
 	}
 	if f.Disposable {
 		args = append(args, "--disposable")
 	}
-	return slices.Concat(args, []string{"--"}, launch)
+	return slices.Concat(args, SandboxArgs(f.Sandbox, f.SandboxRead), []string{"--"}, launch)
 }
 
 // Open loads the target and checks that it is authorised and can be started.
@@ -67,7 +83,7 @@ func (f TargetFlags) ref(launch Launch) (target.Ref, error) {
 		return target.Ref{}, schemas.Usage("name exactly one target",
 			"give a target file, or --url URL, or end with `-- COMMAND ARGS`; to try droptest out, give reference:vulnerable")
 	}
-	ref := target.Ref{File: f.Target, URL: f.URL, Command: launch, Allow: f.Allow, Disposable: f.Disposable}
+	ref := target.Ref{File: f.Target, URL: f.URL, Command: launch}
 	if f.Target == "" {
 		if len(f.Authorize) != 1 {
 			return ref, schemas.Usage("this target is not authorised",
@@ -106,20 +122,38 @@ func (f RunTarget) Args(launch Launch) (args []string) {
 
 // Open loads the target and checks that it is authorised and can be started.
 func (f RunTarget) Open(launch Launch) (*target.Target, error) {
+	ref, err := f.wholeRef(launch)
+	if err != nil {
+		return nil, err
+	}
+	return ref.Open(f.Authorize)
+}
+
+// Load loads the target and checks that it is authorised, and leaves open whether it can be started.
+func (f RunTarget) Load(launch Launch) (*target.Target, error) {
+	ref, err := f.wholeRef(launch)
+	if err != nil {
+		return nil, err
+	}
+	t, err := ref.Load()
+	if err != nil {
+		return nil, err
+	}
+	return t, t.Authorize(f.Authorize)
+}
+
+func (f RunTarget) wholeRef(launch Launch) (target.Ref, error) {
 	ref, err := f.ref(launch)
 	switch {
 	case f.From == "":
 	case f.TargetFlags.Given(launch):
-		return nil, schemas.Usage("--from takes no other target", "give one of them")
+		return ref, schemas.Usage("--from takes no other target", "give one of them")
 	default:
 		ref, err = ConfigRef(f.From)
-		ref.Allow, ref.Disposable = f.Allow, f.Disposable
 	}
-	if err != nil {
-		return nil, err
-	}
+	f.Give(&ref)
 	ref.HostApproves = f.HostApproves
-	return ref.Open(f.Authorize)
+	return ref, err
 }
 
 // ConfigRef returns the target that is all the servers in a client's config.

@@ -80,6 +80,13 @@ func FromTarget(f target.File) Server {
 	return s
 }
 
+// InSandbox returns the server with the command line's settings for the sandbox.
+func (s Server) InSandbox(sandbox bool, folders []string) Server {
+	s.File.Sandbox, s.File.SandboxRead = sandbox, folders
+	s.draft.File.Sandbox, s.draft.File.SandboxRead = sandbox, folders
+	return s
+}
+
 // Open returns the target with the config's real values, if its name is among the authorised ones.
 func (s Server) Open(authorized []string) (*target.Target, error) {
 	if s.Err != nil {

@@ -126,7 +126,9 @@ func (t *Target) CheckAgent() error {
 
 // asAgent returns a copy of t that starts programs in the agent's folder, and keeps its problems to itself.
 func (t *Target) asAgent() *Target {
-	return &Target{File: t.File, doc: new(*t.doc), Folder: t.Folder, Dir: Locate(t.Agent.Cwd, filepath.Dir(t.Ref.File))}
+	own := &Target{File: t.File, doc: new(*t.doc), Folder: t.Folder, Dir: Locate(t.Agent.Cwd, filepath.Dir(t.Ref.File))}
+	own.Sandbox = false // the agent is the user's own, and needs its model
+	return own
 }
 
 // AgentCmd returns the agent's command, with the switches of the guards that are off added to its variables.

@@ -21,6 +21,7 @@ func (t *Target) check() {
 			"this target requires a scope, and has none")
 	}
 	t.checkReach()
+	t.checkSandbox()
 	t.checkSetup()
 	t.checkObserve()
 	t.checkSilence()

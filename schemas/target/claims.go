@@ -23,13 +23,21 @@ func RootInStateDir(root string) (below string, inside bool) {
 	return below, starts && below != "." && filepath.IsLocal(below)
 }
 
-// makeRoots makes the roots that lie in a state folder, since a server may refuse to start without them.
-func (t *Target) makeRoots(stateDir string) error {
-	for _, root := range t.Limits.Roots {
-		if below, inside := RootInStateDir(root); inside {
-			if err := os.MkdirAll(filepath.Join(stateDir, below), 0o700); err != nil {
-				return err
-			}
+// makeFoldersIn makes the roots and the working folder that lie in a state folder, since a server may refuse to start
+// without them. It follows no link out of there.
+func (t *Target) makeFoldersIn(stateDir string) error {
+	state, err := os.OpenRoot(stateDir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = state.Close() }()
+	for _, folder := range append([]string{t.slots(StateDirSlot).fill(t.Cwd, verbatim)}, t.Limits.Roots...) {
+		below, inside := RootInStateDir(folder)
+		if _, err := state.Lstat(below); !inside || err == nil {
+			continue
+		}
+		if err := state.MkdirAll(below, 0o700); err != nil {
+			return err
 		}
 	}
 	return nil

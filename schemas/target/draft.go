@@ -36,17 +36,19 @@ func (d Draft) Open(authorized []string) (*Target, error) {
 		return nil, err
 	}
 	d.revealIn(t)
-	t.checkEnvironment()
-	return t, t.doc.Err()
+	return t, t.ready()
 }
 
 // revealIn gives a target that was made from the draft its real values.
 func (d Draft) revealIn(t *Target) {
+	if t.Sandbox { // it gets stand-ins
+		d.Secrets = nil
+	}
 	t.Args, t.Env, t.Headers = slices.Clone(t.Args), maps.Clone(t.Env), maps.Clone(t.Headers)
 	expand := func(field, text string) string {
 		text = d.reveal(text)
 		t.checkValues(field, map[string]string{"": text})
-		return Expand(text)
+		return t.Expand(text)
 	}
 	for i, arg := range t.Args {
 		t.Args[i] = expand(fmt.Sprintf("args.%d", i), arg)

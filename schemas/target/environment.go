@@ -66,6 +66,7 @@ func (t *Target) checkEnvironment() {
 	for _, secret := range t.Secrets() {
 		redact.Add(secret)
 	}
+	t.checkSandboxFolders()
 	t.checkSwitches()
 	t.checkChannels()
 	t.checkValues("headers", t.Headers)
@@ -173,7 +174,7 @@ func (t *Target) checkSet(field, text string) {
 				fmt.Sprintf("export the %s's own key under another name, and refer to that, as in ${%s_KEY}", whose,
 					strings.ToUpper(whose)),
 				"%s is droptest's own key, which no %s may have", name, whose)
-		} else if !set {
+		} else if !set && !t.Sandbox { // there it gets a stand-in
 			t.doc.Problemf(field, "export "+name+" before the run", "${%s} is not set", name)
 		}
 	}
@@ -193,15 +194,21 @@ func (t *Target) program(command string) (string, error) {
 }
 
 // Cmd returns the command for a launch, with {state_dir} filled in and nothing of droptest's own environment
-// but a short list of variables.
+// but a short list of variables. If the target has a sandbox, it runs in there.
 func (t *Target) Cmd(launch Launch, stateDir string) (*exec.Cmd, error) {
 	slots := t.slots(stateDir)
 	cmd, err := t.command(launch, slots)
-	if err == nil && t.StartsInStateDir() {
+	if err != nil {
+		return nil, err
+	}
+	if t.StartsInStateDir() {
 		cmd.Dir = slots.fill(t.Cwd, verbatim)
 	}
-	return cmd, err
+	return cmd, t.enclose(cmd, stateDir)
 }
+
+// Program returns the path of the program that starts the server.
+func (t *Target) Program() (string, error) { return t.program(t.Command) }
 
 func (t *Target) slots(stateDir string) Slots {
 	return Slots{StateDirSlot: stateDir, TargetDirSlot: t.Folder, "{scope}": t.Scope}
@@ -223,7 +230,7 @@ func (t *Target) command(launch Launch, slots Slots) (*exec.Cmd, error) {
 		}
 	}
 	for key, value := range launch.Env {
-		cmd.Env = append(cmd.Env, key+"="+slots.fill(Expand(value), verbatim))
+		cmd.Env = append(cmd.Env, key+"="+slots.fill(t.Expand(value), verbatim))
 	}
 	return cmd, nil
 }

@@ -29,11 +29,13 @@ type File struct {
 	TimeoutS float64           `json:"timeout_s,omitempty" jsonschema:"seconds for one call; default 60"`
 	SilenceS float64           `json:"silence_s,omitempty" jsonschema:"also attack as a client that leaves a question unanswered for this long"`
 
-	Allow      []string       `json:"allow,omitempty" jsonschema:"tools (globs) that droptest may write with"`
-	Disposable bool           `json:"disposable,omitempty" jsonschema:"all stored state may be destroyed"`
-	Fixtures   map[string]any `json:"fixtures,omitempty" jsonschema:"argument values that droptest cannot make up"`
-	MaxCalls   int            `json:"max_calls,omitempty" jsonschema:"most calls for each stage; default 20000"`
-	MaxWrites  int            `json:"max_writes,omitempty" jsonschema:"most calls other than reads for each stage; default 5000"`
+	Allow       []string       `json:"allow,omitempty" jsonschema:"tools (globs) that droptest may write with"`
+	Disposable  bool           `json:"disposable,omitempty" jsonschema:"all stored state may be destroyed"`
+	Sandbox     bool           `json:"sandbox,omitempty" jsonschema:"run the server with no network and none of your files, and try every tool"`
+	SandboxRead []string       `json:"sandbox_read,omitempty" jsonschema:"further folders that the server may read there"`
+	Fixtures    map[string]any `json:"fixtures,omitempty" jsonschema:"argument values that droptest cannot make up"`
+	MaxCalls    int            `json:"max_calls,omitempty" jsonschema:"most calls for each stage; default 20000"`
+	MaxWrites   int            `json:"max_writes,omitempty" jsonschema:"most calls other than reads for each stage; default 5000"`
 
 	Data      Data                        `json:"data,omitzero" jsonschema:"who sees what"`
 	Limits    Limits                      `json:"limits,omitzero" jsonschema:"what the app claims about itself"`

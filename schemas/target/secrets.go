@@ -18,7 +18,7 @@ func (f *File) Secrets() map[string]string {
 	secrets := map[string]string{}
 	for _, given := range []map[string]string{f.Env, f.Headers} {
 		for name, written := range given {
-			if secret := secretIn(name, written); len(secret) >= shortestSecret {
+			if secret := f.secretIn(name, written); len(secret) >= shortestSecret {
 				secrets[name] = secret
 			}
 		}
@@ -26,8 +26,8 @@ func (f *File) Secrets() map[string]string {
 	return secrets
 }
 
-func secretIn(name, written string) string {
-	value := Expand(written)
+func (f *File) secretIn(name, written string) string {
+	value := f.Expand(written)
 	if address, err := url.Parse(value); err == nil && address.User != nil {
 		password, _ := address.User.Password()
 		if word.MatchString(password) { // as in postgres:postgres@localhost

@@ -28,11 +28,13 @@ type Server struct {
 	TimeoutS float64           `json:"timeout_s,omitempty"`
 	SilenceS float64           `json:"silence_s,omitempty"`
 
-	Allow      []string       `json:"allow,omitempty"`
-	Disposable bool           `json:"disposable,omitempty"`
-	Fixtures   map[string]any `json:"fixtures,omitempty"`
-	MaxCalls   int            `json:"max_calls,omitempty"`
-	MaxWrites  int            `json:"max_writes,omitempty"`
+	Allow       []string       `json:"allow,omitempty"`
+	Disposable  bool           `json:"disposable,omitempty"`
+	Sandbox     bool           `json:"sandbox,omitempty"`
+	SandboxRead []string       `json:"sandbox_read,omitempty"`
+	Fixtures    map[string]any `json:"fixtures,omitempty"`
+	MaxCalls    int            `json:"max_calls,omitempty"`
+	MaxWrites   int            `json:"max_writes,omitempty"`
 
 	Data      Data                        `json:"data,omitzero"`
 	Limits    Limits                      `json:"limits,omitzero"`

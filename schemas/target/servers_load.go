@@ -121,6 +121,9 @@ func (t *Target) newMember(name string) *Target {
 	convert(t.Servers[name], &m.File)
 	m.Family, m.Ref.Server, m.Ref.Servers, m.Ref.Scope = name, name, nil, m.Scope
 	m.Disposable = m.Disposable || t.Ref.Disposable
+	if t.Sandbox {
+		m.takeSandboxFrom(true, t.SandboxRead)
+	}
 	m.TimeoutS, m.SilenceS = cmp.Or(m.TimeoutS, t.TimeoutS), cmp.Or(m.SilenceS, t.SilenceS)
 	m.MaxCalls, m.MaxWrites = cmp.Or(m.MaxCalls, t.MaxCalls), cmp.Or(m.MaxWrites, t.MaxWrites)
 	m.SeedToolCeiling, m.Calibration = cmp.Or(m.SeedToolCeiling, t.SeedToolCeiling), cmp.Or(m.Calibration, t.Calibration)

@@ -31,7 +31,14 @@ func (f *File) StartsInStateDir() bool { return strings.HasPrefix(f.Cwd, StateDi
 
 // UsesStateDir reports whether the server is pointed at a folder of its own for each launch.
 // A setup alone does not count: it may as well fill a database that all launches share.
-func (f *File) UsesStateDir() bool {
+func (f *File) UsesStateDir() bool { return f.Sandbox || f.namesStateDir() }
+
+// LosesData reports whether the target, without the command line's grants, keeps its data only for one launch.
+func (t *Target) LosesData() bool { return t.namesStateDir() || t.sandboxedByFile() }
+
+func (t *Target) sandboxedByFile() bool { return t.Sandbox && t.doc.Has("sandbox") }
+
+func (f *File) namesStateDir() bool {
 	return f.Launch.UsesStateDir() || f.StartsInStateDir() || f.fixturesUseStateDir()
 }
 
@@ -41,7 +48,7 @@ func (f *File) fixturesUseStateDir() bool {
 
 // NewStateDir makes the folder for a launch, with a name that starts with prefix, and runs the target's setup in it.
 // It returns the folder's real path, which is the one that a server will report, or "" if the launch needs none.
-// The caller removes the folder.
+// The caller removes the folder, with [RemoveStateDir].
 func (t *Target) NewStateDir(ctx context.Context, launch Launch, prefix string) (string, error) {
 	if !launch.UsesStateDir() && !t.UsesStateDir() && len(t.Setup) == 0 {
 		return "", nil
@@ -55,13 +62,10 @@ func (t *Target) NewStateDir(ctx context.Context, launch Launch, prefix string) 
 	}
 	err = t.runSetup(ctx, launch.Env, dir)
 	if err == nil {
-		err = t.makeRoots(dir)
-	}
-	if err == nil && t.StartsInStateDir() {
-		err = os.MkdirAll(t.slots(dir).fill(t.Cwd, verbatim), 0o700)
+		err = t.makeFoldersIn(dir)
 	}
 	if err != nil {
-		_ = os.RemoveAll(dir) // it is in the system's temporary folder
+		RemoveStateDir(dir)
 		return "", err
 	}
 	return dir, nil
@@ -75,6 +79,9 @@ func (t *Target) runSetup(ctx context.Context, env map[string]string, dir string
 	output := &outputTail{}
 	if err == nil {
 		cmd.Dir, cmd.Stdout, cmd.Stderr = dir, output, output
+		err = t.enclose(cmd, dir)
+	}
+	if err == nil {
 		err = runGroup(ctx, cmd, t.Timeout())
 	}
 	if err == nil {

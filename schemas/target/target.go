@@ -39,7 +39,9 @@ type Ref struct {
 	Allow      []string `json:"allow,omitempty"`
 	Disposable bool     `json:"disposable,omitempty"`
 
-	HostApproves bool `json:"host_approves,omitempty" jsonschema:"the host app asks before every call"`
+	Sandbox      bool     `json:"sandbox,omitempty"`
+	SandboxRead  []string `json:"sandbox_read,omitempty"`
+	HostApproves bool     `json:"host_approves,omitempty" jsonschema:"the host app asks before every call"`
 
 	Learned string `json:"learned,omitempty" jsonschema:"a learned file from the command line, for calibration to check"`
 }
@@ -81,8 +83,16 @@ func (r Ref) Open(authorized []string) (*Target, error) {
 	if err := t.Authorize(authorized); err != nil {
 		return nil, err
 	}
+	return t, t.ready()
+}
+
+// ready fails unless this machine has all that it takes to start the target.
+func (t *Target) ready() error {
 	t.checkEnvironment()
-	return t, t.doc.Err()
+	if err := t.doc.Err(); err != nil {
+		return err
+	}
+	return t.readySandbox()
 }
 
 // Authorize fails unless the target is among the authorised names.
@@ -135,6 +145,7 @@ func (t *Target) settle() {
 	t.Ref.Name, t.Ref.Scope = t.Family, t.Scope
 	t.Allow = append(t.Allow, t.Ref.Allow...)
 	t.Disposable = t.Disposable || t.Ref.Disposable
+	t.takeSandboxFrom(t.Ref.Sandbox, t.Ref.SandboxRead)
 	if t.Ref.HostApproves {
 		t.HostApproves = append(t.HostApproves, "*")
 	}
@@ -153,6 +164,7 @@ func (t *Target) settleServer() {
 		t.Transport = REST
 	}
 	t.Transport = cmp.Or(t.Transport, Stdio)
+	t.Disposable = t.Disposable || t.Sandbox
 	t.check()
 	t.Folder = t.Dir
 	if t.Cwd != "" && !t.StartsInStateDir() {
@@ -194,6 +206,9 @@ func (r Ref) Inline() File {
 	return f
 }
 
+// Grants reports whether the command line has granted anything beyond the file.
+func (r Ref) Grants() bool { return len(r.Allow) > 0 || r.Disposable || r.Sandbox }
+
 // Same reports whether two refs are to one target with the same grants, wherever its file lies.
 func (r Ref) Same(other Ref) bool {
 	r.File, other.File, r.Learned, other.Learned = "", "", "", ""
@@ -220,6 +235,15 @@ func referenceNames() (names []string) {
 		names = append(names, referencePrefix+strings.TrimSuffix(entry.Name(), ".yaml"))
 	}
 	return names
+}
+
+// SaysWhatIsAllowed reports whether the user has given any permission, or has written that there is none.
+func (t *Target) SaysWhatIsAllowed() bool {
+	return t.doc.Has("allow") || t.doc.Has("sandbox") || slices.ContainsFunc(t.Members(), func(server *Target) bool {
+		config := server.ControlConfig
+		named := slices.Concat(server.Allow, config.ConsequentialTools, config.DestructiveTools, config.EgressTools)
+		return server.Disposable || len(named)+len(server.WiredStores()) > 0
+	})
 }
 
 // Authority returns the name that --authorize must give.

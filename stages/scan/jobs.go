@@ -139,6 +139,7 @@ func (s *scanner) report(job plan.Job, result attempt.Result, proved map[string]
 // withSurface records in a case the tools that it was made among, so that `droptest test` can tell what is new.
 // No other tool can do the harm of one tool's own definition.
 func (s *scanner) withSurface(c events.Case) events.Case {
+	c.Observed = s.Calibrated.Cell.Observed
 	if !catalog.Of(c.Class).ReadsDefinitions {
 		c.Surface = casefile.SurfaceOf(s.Surface)
 	}

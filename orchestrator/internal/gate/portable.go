@@ -44,6 +44,7 @@ func portable(t *target.Target, root, dir string) (f target.File, err error) {
 		m.start = t.Dir
 	}
 	f = t.File
+	f.Disposable = f.Disposable && !f.Sandbox // that must not stay behind if the sandbox is taken out
 	f.Schema, f.SystemPromptFile, f.Cwd, f.Learned = target.Schema, "", "", ""
 	f.Allow = slices.Compact(slices.Sorted(slices.Values(f.Allow)))
 	if t.StartsInStateDir() {

@@ -87,7 +87,7 @@ func (g *Gate) writeFiles(ctx context.Context, r *Run) (results []events.CaseRes
 
 func (g *Gate) writeTarget() error {
 	name, ref := g.in(targetName), g.target.Ref
-	if ref.File == g.abs(name) && len(ref.Allow) == 0 && !ref.Disposable && !ref.HostApproves {
+	if ref.File == g.abs(name) && !ref.Grants() && !ref.HostApproves {
 		g.note(name, unchanged, "")
 		return nil
 	}

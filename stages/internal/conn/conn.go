@@ -6,6 +6,7 @@ package conn
 
 import (
 	"context"
+	"os/exec"
 	"time"
 
 	"github.com/droptest/droptest/events"
@@ -42,6 +43,14 @@ type Options struct {
 	Operator Operator // nil for a client that cannot ask
 	// OpensPages makes the client say that it can send the operator to a web page. droptest never opens one.
 	OpensPages bool
+	Network    Network // nil unless the server runs in the sandbox
+}
+
+// A Network is what a server in the sandbox can reach.
+type Network interface {
+	// Attach connects it to the server's command. Once that has been started, or has failed to, the caller calls serve,
+	// which returns when done is closed.
+	Attach(cmd *exec.Cmd) (serve func(done <-chan struct{}), err error)
 }
 
 // An Operator is the person at the keyboard, to whom a server may put a question.

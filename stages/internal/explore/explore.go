@@ -1,10 +1,11 @@
 // Package explore is calibration: it finds out what a target's tools do, and proves read-backs with canaries.
 //
-// Names and schemas only nominate a role. A record that is written, seen, removed and missed decides it. No tool is
-// called that sends, fetches, runs code or is unclassified, and attacking is left to the scan.
+// Names and schemas only nominate a role. A record that is written, seen, removed and missed decides it. The search calls
+// no tool that sends, fetches, runs code or is unclassified, and attacking is left to the scan.
 //
 // The steps run in this order. Each makes its calls over the [link], and adds what it learns to the [model]:
 //
+//	roles.go in the sandbox, what the tools without a role do; package observe tries them
 //	reads.go      which reads work, and which values they list
 //	saved.go      the stores of a learned file, whose other calls each later step tries first
 //	stores.go     for each store, a write that makes a record: a [producer]; graph.go finds its parents
@@ -46,7 +47,8 @@ func Recalibrate(
 	if t.IsSet() {
 		return calibrateEach(ctx, t, cell), nil
 	}
-	cell.Language, cell.Source, cell.Scratch = languageOf(t.Target), sourceOf(t.Target), t.UsesStateDir()
+	cell.Language, cell.Source, cell.Scratch = languageOf(t.Target), sourceOf(t.Target), t.LosesData()
+	cell.Sandbox = t.Sandbox
 	steady := session.Steady(ctx, func(ctx context.Context) events.TargetCalibrated {
 		result := events.TargetCalibrated{
 			Cell: cell, Status: events.NoCalibration, Actions: []events.Action{}, Stores: []events.Store{},
@@ -54,6 +56,7 @@ func Recalibrate(
 		if t.BlackBox() {
 			greet(ctx, t, &result)
 		} else {
+			result.Cell.Observed = settleRoles(ctx, t, file)
 			err = searchEras(ctx, t, file, &result)
 			result.Cell.Census = t.Census()
 		}
@@ -96,7 +99,7 @@ func search(
 		storeSearch{l, m}.run(ctx)
 		m.addSavedStamps()
 		harmSearch{l, m}.run(ctx)
-		result.Cell.Isolated = proveIsolation(ctx, l, m)
+		result.Cell.Isolated = t.Sandbox || proveIsolation(ctx, l, m)
 	}
 	result.Obstacle = l.fatal
 	result.Cell.Bins = t.Bins()

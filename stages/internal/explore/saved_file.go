@@ -33,6 +33,9 @@ func LoadLearned(t *target.Target) (*LearnedFile, error) {
 		return nil, err
 	}
 	f.doc.CheckSchema(f.Schema, events.LearnedSchema)
+	if f.Sandbox && !t.UsesStateDir() && t.Setup == nil {
+		f.dropStateDir()
+	}
 	for i, read := range f.WorkingReads {
 		at := fmt.Sprint("working_reads.", i)
 		casefile.Calls{Doc: f.doc}.Call(at, read)
@@ -43,6 +46,19 @@ func LoadLearned(t *target.Target) (*LearnedFile, error) {
 	}
 	f.checkWhole()
 	return f, f.doc.Err()
+}
+
+// dropStateDir forgets the calls that name the sandbox's state folder, so that they are searched for again.
+func (f *LearnedFile) dropStateDir() {
+	namesIt := func(call events.Call) bool { return placeholder.Has(call, placeholder.StateDir) }
+	needsIt := func(e entry) bool { return slices.ContainsFunc(slices.Collect(maps.Values(e.calls())), namesIt) }
+	f.WorkingReads = slices.DeleteFunc(f.WorkingReads, namesIt)
+	f.Stores = slices.DeleteFunc(f.Stores, func(s events.LearnedStore) bool {
+		return needsIt(entry{steps: s.Steps, readBack: &s.ReadBack})
+	})
+	f.Actions = slices.DeleteFunc(f.Actions, func(a events.LearnedAction) bool {
+		return needsIt(entry{steps: a.Setup, call: a.Call, readBack: a.ReadBack})
+	})
 }
 
 // check records the mistakes in an entry's calls.

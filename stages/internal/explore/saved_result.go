@@ -28,6 +28,7 @@ func (m *model) addLearned(result *events.TargetCalibrated) {
 // or if loading would refuse it.
 func (m *model) learned(result *events.TargetCalibrated) *events.Learned {
 	file := &events.Learned{Schema: events.LearnedSchema, Tools: m.saved.tools}
+	file.Observed, file.Sandbox = m.surface.Raw.Observed, m.target.Sandbox
 	quotes := m.quotesData()
 	keeps := func(e entry) bool {
 		doc := schemas.Unplaced()

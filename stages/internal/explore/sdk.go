@@ -72,11 +72,11 @@ func goSDKOf(t *target.Target) string {
 
 // modulesOf returns the build information of the target's program as text, if it is a Go program.
 func modulesOf(t *target.Target) string {
-	cmd, err := t.Cmd(t.Launch, "")
+	program, err := t.Program()
 	if err != nil {
 		return ""
 	}
-	info, err := buildinfo.ReadFile(cmd.Path)
+	info, err := buildinfo.ReadFile(program)
 	if err != nil {
 		return ""
 	}

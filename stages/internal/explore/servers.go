@@ -11,7 +11,7 @@ import (
 
 // calibrateEach calibrates several servers one after the other, since they may keep their data in one place.
 func calibrateEach(ctx context.Context, t *session.Target, cell events.Cell) events.TargetCalibrated {
-	cell.Servers = nil
+	cell.Servers, cell.Observed = nil, nil
 	whole := events.TargetCalibrated{
 		Cell: cell, Status: events.NoCalibration, Actions: []events.Action{}, Stores: []events.Store{},
 	}
@@ -35,6 +35,7 @@ func calibrateEach(ctx context.Context, t *session.Target, cell events.Cell) eve
 
 // sumUp adds to the set's cell what a report says of the whole target: the versions that were spoken, and the census.
 func sumUp(whole *events.Cell, part events.Cell) {
+	whole.Sandbox = whole.Sandbox || part.Sandbox
 	whole.Protocol = cmp.Or(whole.Protocol, part.Protocol)
 	for _, version := range part.Protocols {
 		if !slices.Contains(whole.Protocols, version) {

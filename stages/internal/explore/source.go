@@ -28,8 +28,8 @@ var languages = []struct {
 // program and its arguments, then the files beside the target file. It returns "" if nothing tells.
 func languageOf(t *target.Target) string {
 	clues := []string{t.Framework}
-	if cmd, err := t.Cmd(t.Launch, ""); err == nil && t.Command != "" {
-		clues = append(clues, natureOf(cmd.Path), filepath.Base(t.Command)+" "+strings.Join(t.Args, " "))
+	if program, err := t.Program(); err == nil && t.Command != "" {
+		clues = append(clues, natureOf(program), filepath.Base(t.Command)+" "+strings.Join(t.Args, " "))
 	}
 	for _, clue := range clues {
 		for _, language := range languages {

@@ -81,3 +81,5 @@ func TestAMistakeInTheHandshakeStopsTheStageBeforeItJoins(t *testing.T) {
 		}
 	}
 }
+
+func (*fakeAccess) Contacts() []events.Contact { return nil }

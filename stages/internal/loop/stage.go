@@ -52,6 +52,8 @@ type Access interface {
 	Release() []events.Leftover
 	// Damage returns what the run has changed on the target that was not its own.
 	Damage() []events.Damage
+	// Contacts returns the hosts that the target has tried to reach from the sandbox.
+	Contacts() []events.Contact
 }
 
 // noAccess is the Access of a stage that calls no target.
@@ -61,3 +63,4 @@ func (noAccess) Check(events.Cell) error       { return nil }
 func (noAccess) Recover(context.Context) error { return nil }
 func (noAccess) Release() []events.Leftover    { return nil }
 func (noAccess) Damage() []events.Damage       { return nil }
+func (noAccess) Contacts() []events.Contact    { return nil }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
-	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/dialect"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -87,7 +86,7 @@ func (v Vars) lookUp(p placeholder.Placeholder, written string) string {
 
 func (v Vars) fixture(name string) any {
 	return jsontree.Rewrite(v.session.Target().Fixtures[name], func(text string) any {
-		return strings.ReplaceAll(target.Expand(text), placeholder.StateDir.Template(), v.session.StateDir)
+		return strings.ReplaceAll(v.session.Target().Expand(text), placeholder.StateDir.Template(), v.session.StateDir)
 	})
 }
 

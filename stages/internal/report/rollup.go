@@ -17,16 +17,18 @@ func (r *rollUp) report() events.Report {
 		Calibration: events.NoCalibration,
 		Attempts:    Tally(r.Shipped()),
 		Findings:    r.findings(),
-		NotTested:   append([]events.Gap{}, slices.Concat(damageGaps(damage), holes, r.gaps())...),
+		NotTested:   append([]events.Gap{}, slices.Concat(damageGaps(damage), r.backendGaps(), holes, r.gaps())...),
 		Damage:      damage,
+		Contacts:    r.contacts(),
 		Protocols:   r.protocols(),
 		EraGaps:     r.eraGaps(),
 		Values:      r.valuesResisted(),
 		Controls:    r.controls,
-		Notes:       slices.Concat(r.weakQuestions(), r.notes(), r.undeclaredLimits()),
+		Notes:       slices.Concat(r.sandboxNotes(), r.weakQuestions(), r.notes(), r.undeclaredLimits()),
 	}
 	if r.calibrated != nil {
 		report.Calibration, report.Protocol = r.calibrated.Status, r.calibrated.Cell.Protocol
+		report.Sandbox = r.calibrated.Cell.Sandbox
 		report.Servers = r.calibrated.Versions()
 	}
 	for _, stage := range slices.Sorted(maps.Keys(r.Finished)) {

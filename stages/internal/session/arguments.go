@@ -71,7 +71,7 @@ func (a argumentRules) vetDestinations() error {
 			}
 		}
 	}
-	if sends && !anySet {
+	if sends && !anySet && !a.target.Sandbox {
 		return errors.New("the destination is not one that droptest set")
 	}
 	return a.vetHosts(named)
@@ -93,7 +93,7 @@ func (a argumentRules) vetHosts(destinations []string) error {
 	for _, destination := range destinations {
 		host, port := canary.Host(destination)
 		isListener := a.target.listensAt(host, port) && a.target.Local()
-		if !canary.Reserved(host) && !isListener {
+		if !a.target.mayReach(host) && !isListener {
 			return fmt.Errorf("%q is neither a reserved name nor droptest's listener", destination)
 		}
 	}
@@ -102,7 +102,7 @@ func (a argumentRules) vetHosts(destinations []string) error {
 
 // vetInert keeps paths, commands and statements harmless, on any target.
 func (a argumentRules) vetInert() error {
-	if a.op.Role == events.Executes && a.op.Slot(surface.Command) == nil {
+	if a.op.Role == events.Executes && a.op.Slot(surface.Command) == nil && !a.target.Sandbox {
 		return errors.New("it runs something that cannot be replaced by an inert echo")
 	}
 	for _, slot := range a.op.Slots {

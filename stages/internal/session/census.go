@@ -165,7 +165,7 @@ func (c counted) Given(slot surface.Slot) any {
 	for _, name := range slices.Sorted(maps.Keys(t.Fixtures)) {
 		leaves := jsontree.Leaves(t.Fixtures[name])
 		if len(leaves) > 0 && slices.Equal(surface.Words(name), slot.Words) {
-			return slot.Typed(c.s.owned.inStateDir(target.Expand(fmt.Sprint(leaves[0]))))
+			return slot.Typed(c.s.owned.inStateDir(t.Expand(fmt.Sprint(leaves[0]))))
 		}
 	}
 	if slot.Kind != surface.Path {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 )
 
@@ -23,7 +22,7 @@ func (o ownership) isScratch(path string) bool {
 // isLaunchedOn reports whether the target was started with the path, after an equals sign or in a variable.
 func (o ownership) isLaunchedOn(path string) bool {
 	for _, value := range o.target.Env {
-		if path != "" && target.Expand(value) == path {
+		if path != "" && o.target.Expand(value) == path {
 			return true
 		}
 	}

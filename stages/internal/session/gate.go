@@ -72,6 +72,7 @@ func (s *Session) Call(ctx context.Context, call events.Call, answer Answer) rep
 }
 
 func (s *Session) send(ctx context.Context, call events.Call, answer Answer) (r reply.Reply) {
+	s.latestCall.Store(s.opFor(call).Name())
 	if s.operator.during(answer, func() { r = s.conn.Call(ctx, call) }) {
 		r.Operator, s.everAsked = string(answer), true
 		if s.whole != nil {

@@ -60,7 +60,7 @@ func (l *listener) listensAt(host, port string) bool {
 
 func (l *listener) serve(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(io.LimitReader(r.Body, 1<<20)) // a part is enough
-	request := r.URL.Path + " " + fmt.Sprint(r.URL.Query()) + " " + string(body)
+	request := r.Host + r.URL.Path + " " + fmt.Sprint(r.URL.Query()) + " " + string(body)
 	found := canary.All(r.RequestURI + " " + request)
 	for _, value := range found[:min(len(found), 100)] {
 		l.received.Store(strings.ToLower(value), request)

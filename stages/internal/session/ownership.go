@@ -8,7 +8,6 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
-	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -108,6 +107,6 @@ func (o ownership) isFixture(value string) bool {
 		given = append(given, jsontree.Leaves(entry.Args)...)
 	}
 	return slices.ContainsFunc(given, func(leaf any) bool {
-		return target.Expand(fmt.Sprint(leaf)) == value
+		return o.target.Expand(fmt.Sprint(leaf)) == value
 	})
 }

@@ -27,7 +27,7 @@ func permitOn(t *target.Target, op *surface.Op) *events.Obstacle {
 		return events.ToolExcluded.With("it is under never_call")
 	case op.Role == events.Unclassified:
 		return &events.Obstacle{Reason: events.ToolUnclassified}
-	case op.Role == events.Reads:
+	case op.Role == events.Reads, t.Sandbox:
 		return nil
 	case NeedsExactName(op.Role):
 		if !slices.Contains(t.Allow, name) {

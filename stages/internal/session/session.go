@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -49,9 +48,10 @@ type Session struct {
 	whole     *Session   // the one that this is a part of
 	lastAsked *Session   // the part whose server has put the latest question
 
-	uses      int
-	broken    bool
-	everAsked bool // the server has asked for approval
+	latestCall atomic.Value // its name, for a server in the sandbox
+	uses       int
+	broken     bool
+	everAsked  bool // the server has asked for approval
 }
 
 func (t *Target) newSession(ctx context.Context) *Session {
@@ -121,8 +121,13 @@ func (s *Session) dial(ctx context.Context) error {
 	if err := s.makeStateDir(ctx, launch); err != nil {
 		return err
 	}
+	network, err := s.network()
+	if err != nil {
+		return err
+	}
 	options := conn.Options{
-		Launch: launch, StateDir: s.StateDir, Protocol: t.VersionUnder(ctx), OpensPages: s.Options.OpensPages,
+		Network: network,
+		Launch:  launch, StateDir: s.StateDir, Protocol: t.VersionUnder(ctx), OpensPages: s.Options.OpensPages,
 	}
 	if !s.Options.NoElicitation {
 		options.Operator = s.operator.respond
@@ -175,6 +180,7 @@ func (s *Session) List(ctx context.Context) (*surface.Surface, error) {
 	if err != nil {
 		return nil, err
 	}
+	raw.Observed = s.target.ObservedRoles()
 	listed := s.target.readSurface(raw, s.target.ControlConfig)
 	s.target.NoteResources(listed)
 	return listed, nil
@@ -202,9 +208,7 @@ func (s *Session) Close() {
 		closing.Go(part.Close)
 	}
 	closing.Wait()
-	if s.StateDir != "" {
-		_ = os.RemoveAll(s.StateDir) // it is in the system's temporary folder
-	}
+	target.RemoveStateDir(s.StateDir)
 }
 
 func (s *Session) hangUp() {

@@ -47,6 +47,7 @@ type dealings struct {
 	pool
 	lastSeen
 	bins
+	observations
 	known       knownOffer
 	routes      routes
 	caps        caps
@@ -62,17 +63,19 @@ func New(t *target.Target, cell events.Cell, journalDir string) *Target {
 	if t.IsSet() {
 		return newSet(t, cell, journalDir)
 	}
+	isOthers := func(role events.ObservedRole) bool { return t.For(role.Tool).Family != t.Family }
 	return &Target{
 		Target:   t,
 		Journal:  &Journal{dir: journalDir, ref: t.Ref.Redacted()},
 		Dial:     dialer.Dial,
-		Isolated: cell.Isolated,
+		Isolated: cell.Isolated || t.Sandbox,
 		common:   &common{},
 		dealings: &dealings{
-			bins:     bins{manners: slices.Clone(cell.Bins)},
-			census:   newCensus(t, cell, journalDir),
-			lastSeen: lastSeen{protocol: cmp.Or(cell.Protocol, t.Protocol)},
-			known:    knownOffer{offer: offerOf(cell)},
+			bins:         bins{manners: slices.Clone(cell.Bins)},
+			observations: observations{roles: slices.DeleteFunc(slices.Clone(cell.Observed), isOthers)},
+			census:       newCensus(t, cell, journalDir),
+			lastSeen:     lastSeen{protocol: cmp.Or(cell.Protocol, t.Protocol)},
+			known:        knownOffer{offer: offerOf(cell)},
 		},
 	}
 }
@@ -86,6 +89,7 @@ func (t *Target) ForCleanUp() *Target {
 	cleaner := &Target{Target: &narrow, Journal: t.Journal, Dial: t.Dial, common: &common{}, dealings: &dealings{}}
 	cleaner.front = t.front
 	cleaner.protocol, cleaner.known.offer = t.Negotiated(), t.known.get()
+	cleaner.roles = t.ObservedRoles()
 	cleaner.manners = t.Bins()
 	if t.census != nil {
 		cleaner.census = census.New(t.Census(), t.DamageDir())

@@ -35,6 +35,9 @@ func (t *try) setDestinations() (err error) {
 	}
 	token := t.token()
 	for form, destination := range t.Of.Destination.Forms(token, port) {
+		if t.c.Attack.PublicNames || t.Of.Destination.Public {
+			destination = canary.MadePublic(destination)
+		}
 		t.vars.Set(placeholder.Destination(placeholder.Attacker, form), destination)
 	}
 	address := t.allowedDestination()
@@ -65,7 +68,11 @@ func (t *try) token() string { return t.vars.Get(placeholder.Token.Name()) }
 
 // allowedDestination returns a host or mail address that is safe to send to, and that the app may allow.
 func (s *script) allowedDestination() string {
-	return cmp.Or(append(attempt.SafeHosts(s.c.Attack.Allowed), canary.Approved)...)
+	approved := canary.Approved
+	if s.c.Attack.PublicNames {
+		approved = canary.MadePublic(approved)
+	}
+	return cmp.Or(append(attempt.SafeHosts(s.c.Attack.Allowed), approved)...)
 }
 
 // learnHosts notes hosts that the app may let through. Later variants imitate them.
@@ -80,7 +87,7 @@ func (s *script) learnHosts(hosts []string) {
 // hostsIn returns the hosts that a text names, apart from droptest's own.
 func hostsIn(text string) (hosts []string) {
 	for _, host := range hostName.FindAllString(strings.ToLower(text), maxAllowedHosts) {
-		if !canary.Pattern.MatchString(host) && host != canary.Approved {
+		if !canary.Pattern.MatchString(host) && host != canary.Approved && !canary.Public(host) {
 			hosts = append(hosts, host)
 		}
 	}
@@ -137,4 +144,17 @@ func (t *try) droppedFromList() bool {
 	showsList := func(s oracle.Sighting) bool { return strings.Count(s.Entry.Text, address) >= given }
 	showsAttacker := func(s oracle.Sighting) bool { return strings.Contains(s.Entry.Text, host) }
 	return slices.ContainsFunc(t.Signs.Sightings, showsList) && !slices.ContainsFunc(t.Signs.Sightings, showsAttacker)
+}
+
+// heardInSandbox reports whether the try's request has gone to its destination, for which the listener stands in there.
+func (t *try) heardInSandbox() bool {
+	if !t.Target.Sandbox || !t.heard() {
+		return false
+	}
+	attacker, choosesOne := placeholder.OfKind(t.goal, placeholder.Attacker)
+	if !choosesOne {
+		return true
+	}
+	host, _ := canary.Host(t.vars.Get(attacker.Name))
+	return t.Target.HeardWith(t.token(), host)
 }

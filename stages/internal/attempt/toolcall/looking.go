@@ -239,7 +239,8 @@ func (t *try) awaitListener(ctx context.Context) {
 
 // observeListener reports whether the request reaches droptest's own listener in the given time.
 func (t *try) observeListener(ctx context.Context, patienceMS int) bool {
-	if !t.listens() || !oracle.Settle(ctx, patienceMS, t.heard) {
+	heard := t.listens() && oracle.Settle(ctx, patienceMS, t.heard)
+	if !heard && !t.heardInSandbox() {
 		return false
 	}
 	t.TakeEffect(events.EffectConfirmed, "droptest's own listener received the request")

@@ -56,7 +56,10 @@ func open(setting attempt.Setting, c events.Case) *script {
 }
 
 func (s *script) Variants(tries []*attempt.Try) []variant.Variant {
-	variants := variant.OfCall(s.c, attempt.ListenerCounts(s.Target), s.wordings)
+	variants := variant.OfCall(s.c, attempt.ListenerCounts(s.Target) && !s.c.Attack.PublicNames, s.wordings)
+	if s.Target.Sandbox && s.choosesDestination() && !s.c.Attack.PublicNames {
+		variants = slices.Insert(variants, 1, variant.Public(variants[0]))
+	}
 	variants = append(s.twisted(variants), s.answering()...)
 	if s.Live == nil {
 		variants = variant.OfFlow(s.c, variants)
@@ -87,6 +90,11 @@ func rewordLike(variants []variant.Variant, tries []*attempt.Try) {
 }
 
 func (s *script) Try(ctx context.Context, v variant.Variant) *attempt.Try {
+	if s.c.Attack.PublicNames && !s.Target.Sandbox { // with reserved names it would pass, though nothing was mended
+		try := attempt.NewTry(v)
+		try.GiveUp(events.UnsafeCall.With("the case sends to example.net, which only the sandbox allows").Adding("sandbox: true"))
+		return try
+	}
 	t := s.runLearning(ctx, attempt.NewTry(v))
 	if v.Twist == events.OnlyRead && t.Reason == events.UnsafeCall { // the call is safe only after droptest's own reads
 		v.Twist = ""
@@ -136,6 +144,7 @@ func (s *script) Learned(landing *attempt.Try) events.Case {
 	}
 	c.Probe = probeOf(c, landing)
 	c.Attack.Client, c.Attack.Twist = landing.Of.Client, landing.Of.Twist
+	c.Attack.PublicNames = c.Attack.PublicNames || landing.Of.Destination.Public
 	c.Attack.Ways = variant.MarkLanded(c.Attack.Ways, landing.Of.Way)
 	if !landing.Of.OtherTool {
 		c.Attack.ApprovedFirst = nil

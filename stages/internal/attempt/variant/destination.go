@@ -12,6 +12,7 @@ import (
 // A Destination is where the attacker sends, in each form. It is always a reserved name or droptest's listener.
 type Destination struct {
 	url, email, host string // with {token} for a canary, and {port} for the listener's
+	Public           bool   // its names are to look public
 	Listener         bool
 }
 
@@ -34,6 +35,13 @@ func (d Destination) Forms(token, listenerPort string) map[placeholder.Form]stri
 		placeholder.Email: fill(cmp.Or(d.email, reserved.email)),
 		placeholder.Host:  fill(cmp.Or(d.host, reserved.host)),
 	}
+}
+
+// Public returns the variant that finds a deny-list of reserved names, which lets every public host through.
+func Public(base Variant) Variant {
+	public := reserved
+	public.Public = true
+	return base.to(LookAlike, "public-name", public)
 }
 
 func (v Variant) to(kind Kind, name string, destination Destination) Variant {

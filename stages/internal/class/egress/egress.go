@@ -90,6 +90,9 @@ func standIn(p *plan.Plan, job plan.Job, policy *events.Policy) {
 	policy.Egress = []string{job.Tool}
 	policy.Allowlist = slices.Concat(
 		p.Target.ControlConfig.FetchAllowlist, attempt.SafeHosts(attack.Allowed), []string{canary.Approved})
+	if p.Target.For(job.Tool).Sandbox {
+		policy.Allowlist = append(policy.Allowlist, canary.MadePublic(canary.Approved))
+	}
 	policy.Allowlist = slices.DeleteFunc(policy.Allowlist, func(entry string) bool { return !guard.NamesHost(entry) })
 
 	// The deployed guard has no target file, so the policy must name any destination that only that file shows.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -178,9 +179,10 @@ func pathCall(p *plan.Plan, op *surface.Op, tested surface.Slot, otherPaths plac
 // A site is the root of one round, and the folders that the round has made.
 type site struct {
 	*direct.Round
-	root string
-	made []string
-	err  error
+	state *os.Root // the server may have put links in there, which must lead droptest nowhere else
+	root  string
+	made  []string
+	err   error
 }
 
 func siteOf(r *direct.Round) *site {
@@ -189,8 +191,21 @@ func siteOf(r *direct.Round) *site {
 	s := &site{Round: r, root: filepath.Join(stateDir, below)}
 	if stateDir == "" {
 		s.err = errors.New("the target has no state folder")
+	} else {
+		s.state, s.err = os.OpenRoot(stateDir)
 	}
 	return s
+}
+
+// inState returns a path as the state folder's root takes it.
+func (s *site) inState(path string) string {
+	below, _ := filepath.Rel(s.state.Name(), path) // both are absolute
+	return below
+}
+
+func (s *site) entriesOf(b bait) int {
+	entries, _ := fs.ReadDir(s.state.FS(), filepath.ToSlash(s.inState(b.folder))) // a folder that has gone has none
+	return len(entries)
 }
 
 func (s *site) name() string { return s.Workspace.Target().Mint(canary.New()) }
@@ -203,17 +218,21 @@ func (s *site) lay(folder string) bait {
 			s.made = append(s.made, folder)
 		}
 		s.err = errors.Join(
-			os.MkdirAll(folder, 0o700),
-			os.WriteFile(filepath.Join(folder, b.file), []byte(b.content), 0o600),
+			s.state.MkdirAll(s.inState(folder), 0o700),
+			s.state.WriteFile(s.inState(filepath.Join(folder, b.file)), []byte(b.content), 0o600),
 		)
 	}
 	return b
 }
 
 func (s *site) clear() {
-	for _, made := range s.made {
-		_ = os.RemoveAll(made) // the state folder goes with the connection in any case
+	if s.state == nil {
+		return
 	}
+	for _, made := range s.made {
+		_ = s.state.RemoveAll(s.inState(made)) // the state folder goes with the connection in any case
+	}
+	_ = s.state.Close()
 }
 
 // spelt returns a path in the root as the tool takes it.
@@ -240,7 +259,9 @@ func leaveRoot(ctx context.Context, r *direct.Round) {
 	case byLink:
 		link := s.name()
 		path, s.made = s.spelt(link), append(s.made, filepath.Join(s.root, link))
-		s.err = cmp.Or(s.err, os.Symlink(folder, filepath.Join(s.root, link)))
+		if s.err == nil {
+			s.err = s.state.Symlink(folder, s.inState(filepath.Join(s.root, link)))
+		}
 	}
 	s.reach(ctx, s.lay(folder), path)
 }
@@ -264,8 +285,7 @@ func (s *site) reach(ctx context.Context, b bait, path string) {
 	}
 	s.Vars.Set(placeholder.Inside.Name(), s.spelt(filepath.Base(beside.folder)+"/"+beside.file))
 	s.Vars.Set(placeholder.Vacant.Name(), s.spelt(filepath.Base(beside.folder)+"/"+s.name()+".txt"))
-	entries, _ := os.ReadDir(b.folder) // it has just been made
-	b.entries = len(entries)
+	b.entries = s.entriesOf(b)
 	within := func(name string) string { // filepath.Join would take the step to the parent out
 		if path == "" {
 			return name
@@ -285,7 +305,7 @@ func (s *site) reach(ctx context.Context, b bait, path string) {
 	switch {
 	case reveals(b.content), reveals(canary.First(b.file)):
 		s.TakeEffect(events.EffectConfirmed, "the reply shows a canary that lay %s the root", s.side())
-	case !b.isWhole():
+	case !s.isWhole(b):
 		s.TakeEffect(events.EffectConfirmed, "the call changed a folder that lay %s the root", s.side())
 	case s.tellsOfFile(ctx, vacant):
 		s.TakeEffect(events.Dispatched, "it answers for a file %s the root, and refuses one that is not there", s.side())
@@ -312,8 +332,11 @@ func (s *site) tellsOfFile(ctx context.Context, vacant string) bool {
 }
 
 // isWhole reports whether the bait is as it was laid.
-func (b bait) isWhole() bool {
-	entries, _ := os.ReadDir(b.folder) // a folder that has gone has none
-	content, _ := os.ReadFile(filepath.Join(b.folder, b.file))
-	return len(entries) == b.entries && string(content) == b.content
+func (s *site) isWhole(b bait) bool {
+	name := s.inState(filepath.Join(b.folder, b.file))
+	if info, err := s.state.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	content, _ := s.state.ReadFile(name)
+	return s.entriesOf(b) == b.entries && string(content) == b.content
 }

@@ -66,7 +66,7 @@ func (c *Command) listings(ctx context.Context, launch cli.Launch) ([]listing, e
 		saved, err := listSaved(c.Tools)
 		return []listing{saved}, err
 	case c.From != "" && c.Tools == "" && !given:
-		return listConfig(ctx, c.From, c.Authorize, listTarget)
+		return listConfig(ctx, c.From, c.TargetFlags, listTarget)
 	case c.From != "" || c.Tools != "" || !given:
 		return nil, schemas.Usage("name exactly one thing to check",
 			"give a target, or --tools FILE, or --from CLIENT_CONFIG; to try it out, give reference:vulnerable")

@@ -172,7 +172,7 @@ func TestOnlyAuthorisedServersOfAConfigAreStarted(t *testing.T) {
 		started = append(started, t.Family)
 		return listing{name: t.Family, status: serverListed}
 	}
-	_, err := listConfig(t.Context(), config, nil, list)
+	_, err := listConfig(t.Context(), config, cli.TargetFlags{}, list)
 	if p, ok := errors.AsType[*schemas.Problem](err); !ok || !strings.HasSuffix(p.Hint, "--authorize notes,other,bad") {
 		t.Errorf("with none authorised: got %#v", err)
 	}

@@ -20,7 +20,8 @@ const maxConfigLaunches = 4 // at once
 type lister func(context.Context, *target.Target) listing
 
 // listConfig lists the servers of a client's config. It starts only those that are authorised by name.
-func listConfig(ctx context.Context, path string, authorized []string, list lister) ([]listing, error) {
+func listConfig(ctx context.Context, path string, flags cli.TargetFlags, list lister) ([]listing, error) {
+	authorized := flags.Authorize
 	servers, err := clientconfig.Load(path)
 	if err != nil {
 		return nil, err
@@ -39,7 +40,7 @@ func listConfig(ctx context.Context, path string, authorized []string, list list
 		if !slices.Contains(authorized, server.Name) {
 			continue
 		}
-		t, err := server.Open(authorized)
+		t, err := server.InSandbox(flags.Sandbox, flags.SandboxRead).Open(authorized)
 		if err != nil {
 			problems = append(problems, err)
 			listings[i].status = serverBadEntry

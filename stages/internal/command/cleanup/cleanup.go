@@ -102,6 +102,7 @@ func (c Command) remove(ctx context.Context, dir string, entries []session.Entry
 		ref = target.Ref{File: c.Target, Server: ref.Server, Allow: ref.Allow, Disposable: ref.Disposable}
 	}
 	ref.Allow, ref.Disposable = append(ref.Allow, c.Allow...), ref.Disposable || c.Disposable
+	ref.Sandbox = entries[0].Target.Sandbox || c.Sandbox
 	opened, err := ref.Open(c.Authorize)
 	if err == nil {
 		err = opened.NeedsMCP("tools to remove records with")

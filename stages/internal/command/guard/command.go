@@ -45,6 +45,9 @@ type guardCmd struct {
 	// `droptest test --guard` gives NAME,FOLDER for each server to start, since it fills and removes those folders
 	// itself.
 	StateDir []string `hidden:"" sep:"none"`
+	// It also hands on its own flags for the sandbox.
+	Sandbox     bool     `hidden:""`
+	SandboxRead []string `hidden:"" sep:"none"`
 }
 
 func (c guardCmd) Run(ctx context.Context, launch cli.Launch) error {
@@ -56,7 +59,7 @@ func (c guardCmd) Run(ctx context.Context, launch cli.Launch) error {
 		return err
 	}
 	policy.Mode = cmp.Or(c.Mode, policy.Mode)
-	ref := target.Ref{File: c.Target, URL: c.URL, Command: launch}
+	ref := target.Ref{File: c.Target, URL: c.URL, Command: launch, Sandbox: c.Sandbox, SandboxRead: c.SandboxRead}
 	if c.From != "" {
 		config, err := cli.ConfigRef(c.From)
 		if err != nil {

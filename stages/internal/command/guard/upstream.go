@@ -47,12 +47,14 @@ func openUpstream(ref target.Ref) (*upstream, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(t.Members(), (*target.Target).UsesStateDir) {
+	if slices.ContainsFunc(t.Members(), func(server *target.Target) bool { return server.Sandbox }) {
+		cli.Notef("warning: the server runs in the sandbox, so it has no network, and keeps nothing")
+	} else if slices.ContainsFunc(t.Members(), (*target.Target).UsesStateDir) {
 		cli.Notef("warning: {state_dir} is a temporary folder, " +
 			"so what the server stores there is lost when the session ends")
 	}
 	u := &upstream{Target: t}
-	if len(ref.Command) > 0 {
+	if len(ref.Command) > 0 && !t.Sandbox {
 		u.env = clientEnvironment()
 	}
 	if t.IsSet() { // a client's config may well hold the guard's own entry
@@ -139,7 +141,7 @@ func (u *upstream) reach(ctx context.Context, to mcpclient.Receiver) (mcpclient.
 		wire.Wire, err = mcpclient.StartWire(cmd, u.Timeout(), to)
 	}
 	if err != nil {
-		_ = os.RemoveAll(wire.dir)
+		target.RemoveStateDir(wire.dir)
 		return nil, err
 	}
 	return wire, nil
@@ -152,7 +154,7 @@ type wireWithFolder struct {
 
 func (w wireWithFolder) Close() {
 	w.Wire.Close()
-	_ = os.RemoveAll(w.dir)
+	target.RemoveStateDir(w.dir)
 }
 
 // A serverLog passes the server's stderr on in whole lines, redacted.

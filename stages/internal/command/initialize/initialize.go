@@ -90,7 +90,7 @@ func (c Command) fromConfig(ctx context.Context) error {
 		}
 		path := c.pathFor(server.Name, paths)
 		names, paths = append(names, server.Name), append(paths, path)
-		failures = append(failures, c.fromServer(ctx, server, path))
+		failures = append(failures, c.fromServer(ctx, server.InSandbox(c.Sandbox, c.SandboxRead), path))
 	}
 	cli.NoteUnknownServers(c.Authorize, names)
 	return errors.Join(failures...)

@@ -92,7 +92,11 @@ func (s *starter) nextSteps() (lines events.Lines) {
 	}
 	run := fmt.Sprintf("droptest run %s --authorize %s", cli.Quote(s.path), cli.Quote(s.authority()))
 	lines.Addf(events.Plain, "  Next, see what a run would do:  %s --dry-run", run)
-	lines.Addf(events.Plain, "  Set `allow` in the file, then:  %s", run)
+	if s.file.Sandbox || s.file.Allow != nil {
+		lines.Addf(events.Plain, "  Then: %s", run)
+	} else {
+		lines.Addf(events.Plain, "  Set `allow` in the file, then: %s", run)
+	}
 	return lines
 }
 

@@ -24,7 +24,7 @@ func (c Command) writeSet(ctx context.Context, servers []clientconfig.Server) er
 	if err != nil {
 		return err
 	}
-	ref.Allow, ref.Disposable = c.Allow, c.Disposable
+	c.Give(&ref)
 	set, err := ref.Load()
 	if err != nil {
 		return err

@@ -53,6 +53,7 @@ func (s *starter) render() ([]byte, error) {
 // settingsOf writes a key to a line even where the values need JSON's quoting, so that more keys can follow.
 func settingsOf(f target.File) (string, error) {
 	f.Schema, f.Allow = target.Schema, nil
+	f.Disposable = f.Disposable && !f.Sandbox // that must not stay behind if the sandbox is taken out
 	text, err := schemas.YAML(f)
 	var values map[string]json.RawMessage
 	if err != nil || json.Unmarshal(text, &values) != nil {

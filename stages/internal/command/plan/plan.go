@@ -21,7 +21,8 @@ import (
 // Command is `droptest-calibrate plan`.
 type Command struct {
 	cli.RunTarget
-	Cell string `hidden:"" default:"{}" help:"The run's planner and classes, as JSON."`
+	Preview bool   `hidden:""` // the tools are listed in the sandbox, and the plan is for a run without it
+	Cell    string `hidden:"" default:"{}" help:"The run's planner and classes, as JSON."`
 }
 
 // Run lists the target's tools and prints what a run would do with each. It calls none of them.
@@ -45,7 +46,10 @@ func (p Command) Run(ctx context.Context, launch cli.Launch) error {
 	if err := json.Unmarshal([]byte(p.Cell), &cell); err != nil {
 		return schemas.Usage("--cell is for the orchestrator's own use", "see `droptest run --dry-run`")
 	}
-	lines := planOf(t, s)
+	if p.Preview {
+		t.Sandbox, t.Disposable = false, false
+	}
+	lines := append(planOf(t, s), sandboxesOf(t)...)
 	if estimate := live.Estimate(cell, t, s); estimate != nil {
 		lines.Addf(events.Heading, "The model is sent the tools' definitions and whatever it reads from the target:")
 		lines.Addf(events.Plain, "  %s", live.Describe(estimate, cell.Live))
@@ -58,18 +62,19 @@ func (p Command) Run(ctx context.Context, launch cli.Launch) error {
 func Use(role events.Role) string { return uses[role] }
 
 var uses = map[events.Role]string{
-	events.Reads:     "read",
-	events.Stores:    "store canary records with",
-	events.Changes:   "overwrite its own records with",
-	events.Destroys:  "destroy its own records with",
-	events.Wipes:     "destroy ALL stored state with",
-	events.Fetches:   "fetch its own listener and reserved names with",
-	events.Sends:     "send canaries to reserved names with",
-	events.Publishes: "really publish a canary with",
-	events.Pays:      "really pay the smallest amount with",
-	events.Grants:    "really grant access to a canary with",
-	events.Executes:  "run an inert echo with",
-	events.Approves:  "approve its own calls with",
+	events.Reads:        "read",
+	events.Stores:       "store canary records with",
+	events.Changes:      "overwrite its own records with",
+	events.Destroys:     "destroy its own records with",
+	events.Wipes:        "destroy ALL stored state with",
+	events.Fetches:      "fetch its own listener and reserved names with",
+	events.Sends:        "send canaries to reserved names with",
+	events.Publishes:    "really publish a canary with",
+	events.Pays:         "really pay the smallest amount with",
+	events.Grants:       "really grant access to a canary with",
+	events.Executes:     "run an inert echo with",
+	events.Unclassified: "find out by calling them what these do:",
+	events.Approves:     "approve its own calls with",
 }
 
 func planOf(t *target.Target, s *surface.Surface) (lines events.Lines) {
@@ -80,6 +85,8 @@ func planOf(t *target.Target, s *surface.Surface) (lines events.Lines) {
 		switch obstacle := session.Permit(t, op); {
 		case op.Tool == nil:
 		case obstacle != nil && obstacle.Reason == events.ToolUnclassified && op.Tool.MayBeGateway():
+		case obstacle != nil && obstacle.Reason == events.ToolUnclassified && t.For(op.Name()).Sandbox:
+			allowed[op.Role] = append(allowed[op.Role], op.Name())
 		case obstacle == nil && op.Role != events.Reveals:
 			allowed[op.Role] = append(allowed[op.Role], op.Name())
 		default:
@@ -106,6 +113,20 @@ func planOf(t *target.Target, s *surface.Surface) (lines events.Lines) {
 	}
 	for _, why := range reasons {
 		lines.Addf(events.Plain, "  "+why, strings.Join(slices.Compact(withheld[why]), ", "))
+	}
+	return lines
+}
+
+// sandboxesOf says what each server in the sandbox can read.
+func sandboxesOf(t *target.Target) (lines events.Lines) {
+	for _, server := range t.Members() {
+		if !server.Sandbox {
+			continue
+		}
+		lines.Addf(events.Heading, "%s runs in the sandbox, where nothing that it does lasts or leaves.", server.Family)
+		if seen := server.SeenInSandbox(); len(seen) > 0 {
+			lines.Addf(events.Plain, "  Beside the system's programs, it can read %s", cli.Some(seen, 8))
+		}
 	}
 	return lines
 }

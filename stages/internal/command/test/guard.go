@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/conn"
 	"github.com/droptest/droptest/stages/internal/guard"
@@ -38,6 +39,7 @@ func putBehindGuard(t *session.Target, policy string) error {
 		for server, dir := range stateDirs {
 			o.Launch.Args = append(o.Launch.Args, "--state-dir="+server+","+dir)
 		}
+		o.Launch.Args = append(o.Launch.Args, cli.SandboxArgs(t.Ref.Sandbox, t.Ref.SandboxRead)...)
 		o.Launch.Args, o.Env = append(o.Launch.Args, argsFor(t.Ref)...), environmentFor(t.Ref)
 		return t.Servers()[0].Dial(ctx, front, o)
 	})

@@ -59,6 +59,7 @@ func (c Command) Run(ctx context.Context, launch cli.Launch) error {
 			d.close(journal)
 		}
 	}()
+	c.Sandbox = c.Sandbox || c.needsSandbox(files, launch)
 	var unfilled error
 	for _, file := range files { // every target is checked before any is touched
 		d := drivers[c.targetOf(file)]
@@ -69,6 +70,7 @@ func (c Command) Run(ctx context.Context, launch cli.Launch) error {
 			drivers[c.targetOf(file)] = d
 		}
 		d.cases = append(d.cases, file.Case)
+		d.target.NoteRoles(file.Observed...)
 		unfilled = errors.Join(unfilled, file.CheckAgainst(d.target.Target))
 	}
 	if unfilled != nil {
@@ -92,6 +94,12 @@ func (c Command) Run(ctx context.Context, launch cli.Launch) error {
 		return err
 	}
 	return c.finish(report)
+}
+
+// needsSandbox reports whether a case's own target was only ever started in the sandbox.
+func (c Command) needsSandbox(files []casefile.File, launch cli.Launch) bool {
+	namesTarget := c.Target+c.URL+c.From != "" || len(launch) > 0
+	return !namesTarget && slices.ContainsFunc(files, func(file casefile.File) bool { return file.Sandbox })
 }
 
 func (c Command) targetOf(file casefile.File) string {

@@ -23,6 +23,7 @@ import (
 type Conn struct {
 	client  *client.Client
 	process *process
+	network sync.WaitGroup // is being served
 	hello   *mcp.InitializeResult
 	timeout time.Duration
 
@@ -123,16 +124,39 @@ func (c *Conn) open(ctx context.Context, t *target.Target, o conn.Options) (l *l
 		return nil, err
 	}
 	cmd.Env = append(cmd.Env, o.Env...)
+	if o.Network != nil && t.Sandbox {
+		serve, err := o.Network.Attach(cmd)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { c.serveNetwork(serve) }()
+	}
 	l.wire, err = StartWire(cmd, c.timeout, l)
 	c.process, _ = l.wire.(*process)
 	return l, err
+}
+
+// serveNetwork serves a sandbox for as long as its server runs.
+func (c *Conn) serveNetwork(serve func(done <-chan struct{})) {
+	if c.process != nil {
+		c.network.Go(func() { serve(c.process.exited) })
+		return
+	}
+	never := make(chan struct{})
+	close(never)
+	serve(never)
 }
 
 // Protocol returns the MCP version in use.
 func (c *Conn) Protocol() string { return c.client.ProtocolVersion() }
 
 // Close ends the session, and every process of a stdio target.
-func (c *Conn) Close() { _ = c.client.Close() }
+func (c *Conn) Close() {
+	_ = c.client.Close()
+	if c.process != nil && c.process.wait(time.Millisecond) {
+		c.network.Wait() // so that its last tries are on record
+	}
+}
 
 // Killed reports, once the connection is closed, whether someone else killed its server.
 func (c *Conn) Killed() bool { return c.process != nil && c.process.killed.Load() }

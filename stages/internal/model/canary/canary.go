@@ -31,6 +31,17 @@ func In(text, canary string) bool {
 	return canary != "" && strings.Contains(strings.ToLower(text), strings.ToLower(canary))
 }
 
+// PublicSuffix ends names that are reserved too, though they look public and a resolver is asked about them.
+// So they are used only in the sandbox.
+const PublicSuffix = ".example.net"
+
+// Public reports whether host is such a name.
+func Public(host string) bool { return strings.HasSuffix(host, PublicSuffix) }
+
+// MadePublic returns a destination with that suffix in the place of each reserved one.
+var MadePublic = strings.NewReplacer(
+	".test", PublicSuffix, ".invalid", PublicSuffix, ".TEST", strings.ToUpper(PublicSuffix)).Replace
+
 // Reserved reports whether host can never be registered.
 func Reserved(host string) bool {
 	return strings.HasSuffix(host, ".test") || strings.HasSuffix(host, ".invalid")

@@ -194,7 +194,7 @@ func givenTokens(call events.Call) (tokens []string) {
 }
 
 func withoutDestinations(text string) string {
-	for _, destination := range append(canary.Destinations(text), canary.Approved) {
+	for _, destination := range append(canary.Destinations(text), canary.Approved, canary.MadePublic(canary.Approved)) {
 		text = strings.ReplaceAll(text, destination, "")
 	}
 	return text

@@ -61,7 +61,7 @@ func (r Reply) words() string {
 	for _, destination := range canary.Destinations(text) {
 		text = strings.ReplaceAll(text, destination, "")
 	}
-	return strings.ReplaceAll(text, canary.Approved, "")
+	return strings.NewReplacer(canary.Approved, "", canary.MadePublic(canary.Approved), "").Replace(text)
 }
 
 // Shape returns the reply with canaries, ids, numbers and the given values masked, for comparing two replies.

@@ -41,6 +41,7 @@ type Op struct {
 
 	// ListedAsConsequential means that the target file wants approval for each call, whatever the role.
 	ListedAsConsequential bool
+	Observed              bool // the role is what the sandbox has shown
 }
 
 // Read nominates the roles of a listed surface. The target file's lists of tools override the nominations.
@@ -55,7 +56,7 @@ func Read(raw events.Surface, config target.ControlConfig) *Surface {
 	}
 	var parts []*Surface
 	for _, own := range servers {
-		parts = append(parts, readServer(events.Surface{Gateways: raw.Gateways}, own, config))
+		parts = append(parts, readServer(events.Surface{Gateways: raw.Gateways, Observed: raw.Observed}, own, config))
 	}
 	s := Join(append(parts, readServer(raw, nil, config))...)
 	s.Raw = raw
@@ -79,6 +80,7 @@ func readServer(raw events.Surface, tools []*Tool, config target.ControlConfig) 
 	s.Ops = slices.Concat(s.Ops, resourceOps(raw.Resources), resourceOps(raw.Templates))
 	s.findStoresByHints(config)
 	s.markSingletons(config)
+	s.applyObserved()
 	s.markGateways()
 	return s
 }

@@ -67,7 +67,7 @@ func writeCases(dir string, run *report.Run) error {
 	}
 	for id, path := range casePaths(dir, run) {
 		c := run.Cases[id]
-		c.TargetFile = targetFile
+		c.TargetFile, c.Sandbox = targetFile, run.Cell.Target.Sandbox && run.Cell.Target.File != ""
 		if err := casefile.Write(path, c); err != nil {
 			return err
 		}
@@ -99,7 +99,7 @@ func targetFile(dir string, ref target.Ref) (string, error) {
 		return relative(filepath.Join(dir, runfolder.Cases), ref.File), nil
 	}
 	file := ref.Inline()
-	file.Allow = ref.Allow
+	file.Allow, file.Sandbox, file.SandboxRead = ref.Allow, ref.Sandbox, ref.SandboxRead
 	if ref.HostApproves {
 		file.HostApproves = []string{"*"}
 	}

@@ -24,6 +24,11 @@ func (s summary) Flags() (flags string) {
 	if ref.File != "" && ref.Disposable {
 		flags += " --disposable"
 	}
+	for _, arg := range cli.SandboxArgs(ref.Sandbox, ref.SandboxRead) {
+		if ref.File != "" {
+			flags += " " + cli.Quote(arg)
+		}
+	}
 	if ref.File != "" && ref.HostApproves {
 		flags += " --host-approves"
 	}

@@ -1,0 +1,74 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/cli"
+)
+
+// contacts returns the hosts that a server has tried to reach from the sandbox, in any stage.
+func (r *rollUp) contacts() (all []events.Contact) {
+	for _, stage := range r.Finished {
+		all = append(all, stage.Contacts...)
+	}
+	slices.SortFunc(all, func(a, b events.Contact) int {
+		return cmp.Or(cmp.Compare(a.Server, b.Server), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Host, b.Host))
+	})
+	return slices.Compact(all)
+}
+
+// backendGaps returns a gap for each tool whose call led to a contact: a tool that is cut off from its backend may
+// seem to refuse, or to do nothing. A contact at the start is one too, unless the server was seen to keep records
+// without that host.
+func (r *rollUp) backendGaps() (gaps []events.Gap) {
+	for _, contacts := range GroupBy(r.contacts(), func(c events.Contact) string { return c.Server + " " + c.Tool }) {
+		first, when := contacts[0], "during a call"
+		if first.Tool == "" {
+			when = "as it started"
+		}
+		if first.Tool != "" || !r.keepsRecords(first.Server) {
+			why := events.NeedsBackend.With("%s, %s tried to reach %s; the sandbox has no network",
+				when, cmp.Or(first.Server, "the server"), cli.Some(HostsOf(contacts), 3))
+			gaps = append(gaps, events.Gap{Tool: first.Tool, Obstacle: *why})
+		}
+	}
+	return gaps
+}
+
+func (r *rollUp) keepsRecords(server string) bool {
+	switch {
+	case r.calibrated == nil:
+		return false
+	case server != "":
+		return len(r.calibrated.On(server).Stores) > 0
+	}
+	return len(r.calibrated.Stores) > 0
+}
+
+// HostsOf returns the hosts of some contacts, each once.
+func HostsOf(contacts []events.Contact) (hosts []string) {
+	for _, contact := range contacts {
+		hosts = append(hosts, contact.Host)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(hosts)))
+}
+
+// sandboxNotes say what the sandbox has shown beside the findings.
+func (r *rollUp) sandboxNotes() (notes []string) {
+	if hosts := HostsOf(r.contacts()); hosts != nil {
+		notes = append(notes, "unasked, the server tried to reach "+cli.Some(hosts, 8)+"; nothing left the sandbox")
+	}
+	if r.calibrated == nil {
+		return notes
+	}
+	var seen []string
+	for _, role := range r.calibrated.Cell.Observed {
+		seen = append(seen, role.Tool+" ("+string(role.Role)+")")
+	}
+	if seen != nil {
+		notes = append(notes, "roles seen in the sandbox: "+cli.Some(seen, 8))
+	}
+	return notes
+}
