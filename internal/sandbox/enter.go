@@ -32,5 +32,6 @@ type Sockets struct {
 	Segments net.PacketConn // gets a copy of each TCP segment
 }
 
-// PublicAddress is one that nobody has, and that few programs take for a private one.
-var PublicAddress = netip.MustParseAddr("192.88.99.1")
+// PublicAddress is what droptest's own names resolve to in there. A server may refuse any reserved address, so this is
+// the one that example.net has long had.
+var PublicAddress = netip.MustParseAddr("93.184.216.34")

@@ -106,7 +106,22 @@ func (d *Download) Fetch(ctx context.Context, announce func()) error {
 	if said, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, said[max(len(said)-600, 0):])
 	}
+	d.compile(ctx)
 	return os.WriteFile(filepath.Join(dir, "complete"), nil, 0o600)
+}
+
+// compile spares each launch of a Python server the compiling of its packages, which it can only read. That starts
+// their interpreter, and so is done in a sandbox.
+func (d *Download) compile(ctx context.Context) {
+	defer Remove(privateDir(d.Dir()))
+	interpreters, _ := filepath.Glob(filepath.Join(d.Dir(), "tools", "*", "bin", "python"))
+	for _, python := range interpreters {
+		base, _ := filepath.EvalSymlinks(python) // without one, nothing is started
+		cmd := exec.CommandContext(ctx, base, "-I", "-m", "compileall", "-qq", d.Dir())
+		if (Box{State: d.Dir()}).Enclose(cmd) == nil {
+			_ = cmd.Run() // without it, the server only starts more slowly
+		}
+	}
 }
 
 // installer returns a command that runs no code of the packages': no install script, no build and no git.
@@ -118,7 +133,11 @@ func (d *Download) installer(ctx context.Context) *exec.Cmd {
 	}
 	cmd := exec.CommandContext(ctx, d.tool, slices.Concat(args, d.options, []string{"--"}, d.Packages)...)
 	cmd.Dir = dir // not the server's folder, whose settings could change all that
-	cmd.Env = append(os.Environ(), "UV_TOOL_DIR="+filepath.Join(dir, "tools"), "UV_TOOL_BIN_DIR="+filepath.Join(dir, "bin"))
+	cmd.Env = append(
+		os.Environ(),
+		"UV_TOOL_DIR="+filepath.Join(dir, "tools"),
+		"UV_TOOL_BIN_DIR="+filepath.Join(dir, "bin"),
+	)
 	return cmd
 }
 

@@ -11,9 +11,11 @@ import (
 
 var (
 	scriptEndings = strings.Fields(".py .pyz .js .mjs .cjs .ts .mts .cts .rb .php .pl .lua .sh .jar .dll")
-	manifests     = strings.Fields("package.json pyproject.toml setup.py requirements.txt deno.json Gemfile composer.json")
-	projectFlags  = strings.Fields("--directory --project --prefix --cwd")
-	searchPaths   = strings.Fields("PYTHONPATH NODE_PATH LD_LIBRARY_PATH CLASSPATH")
+	manifests     = strings.Fields(
+		"package.json pyproject.toml setup.py requirements.txt deno.json Gemfile composer.json",
+	)
+	projectFlags = strings.Fields("--directory --project --prefix --cwd")
+	searchPaths  = strings.Fields("PYTHONPATH NODE_PATH LD_LIBRARY_PATH CLASSPATH")
 )
 
 const (
@@ -103,7 +105,7 @@ func firstLine(path string) string {
 
 // showProgram shows a program with what it was installed with, and its interpreter.
 func (v *view) showProgram(path string, interpreters int) {
-	if interpreters == 0 || !isProgram(path) {
+	if interpreters == 0 || within(v.state, path) || !isProgram(path) {
 		return
 	}
 	resolved := v.show(path)

@@ -53,7 +53,7 @@ func (b Box) Enclose(cmd *exec.Cmd) error {
 	if b.State == "" {
 		return errors.New("a sandbox needs a state folder")
 	}
-	mounts, err := b.viewFor(cmd).mounts(b.State)
+	mounts, err := b.viewFor(cmd).mounts()
 	if err != nil {
 		return fmt.Errorf("preparing the sandbox: %w", err)
 	}

@@ -29,11 +29,12 @@ type view struct {
 	copied   []string          // of those, the folders that it gets a writable copy of
 	searched []string          // of those, the folders that are the user's, and may hold a socket
 	empty    []string          // folders that it is told to use, and gets empty
+	state    string            // the command can write there, so nothing in it may decide what else is shown
 	links    map[string]string // on the way to any of them
 }
 
 func (b Box) viewFor(cmd *exec.Cmd) *view {
-	v := &view{links: map[string]string{}}
+	v := &view{state: b.State, links: map[string]string{}}
 	for _, pattern := range system {
 		paths, _ := filepath.Glob(pattern) // the patterns are valid
 		for _, path := range paths {
@@ -46,7 +47,7 @@ func (b Box) viewFor(cmd *exec.Cmd) *view {
 	}
 	v.showPrograms(cmd)
 	for _, word := range slices.Concat(cmd.Args, cmd.Env) {
-		v.standInFor(word, b.State)
+		v.standInFor(word)
 	}
 	return v
 }
@@ -60,7 +61,7 @@ func (b Box) Shown(cmd *exec.Cmd) []string {
 // show lets the command read a file or folder. It returns its real path, or nothing if that may not be shown.
 func (v *view) show(path string) string {
 	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil || !filepath.IsAbs(resolved) || TooWide(resolved) {
+	if err != nil || !filepath.IsAbs(resolved) || TooWide(resolved) || within(v.state, path) {
 		return ""
 	}
 	v.noteLinks(path)
@@ -95,7 +96,7 @@ func (v *view) noteLinks(path string) {
 }
 
 // standInFor gives the command an empty folder where an argument or a variable names a place that it cannot see.
-func (v *view) standInFor(word, state string) {
+func (v *view) standInFor(word string) {
 	name, value, joined := strings.Cut(word, "=")
 	if !joined {
 		value = word
@@ -110,7 +111,7 @@ func (v *view) standInFor(word, state string) {
 	}
 	_, err := os.Stat(value)
 	isProgram := err == nil && inAny(slices.Concat(v.shown, slices.Collect(maps.Keys(v.links))), filepath.Clean(value))
-	taken := []string{state, "/proc", "/sys", "/dev", "/etc", "/usr", "/sandbox"}
+	taken := []string{v.state, "/proc", "/sys", "/dev", "/etc", "/usr", "/sandbox"}
 	if folder != "/" && folder != "/tmp" && !isProgram && !inAny(taken, folder) {
 		v.empty = append(v.empty, folder)
 	}
@@ -131,13 +132,13 @@ func TooWide(folder string) bool {
 type mount struct{ option, from, at string }
 
 // mounts makes the writable folders of a state folder, where they are not there yet, and returns bubblewrap's options.
-func (v *view) mounts(state string) (options []string, err error) {
-	private := privateDir(state)
+func (v *view) mounts() (options []string, err error) {
+	private := privateDir(v.state)
 	all, err := ownFiles(private)
 	if err != nil {
 		return nil, err
 	}
-	all = append(all, mount{"--bind", state, state})
+	all = append(all, mount{"--bind", v.state, v.state})
 	for _, path := range outermost(v.shown) {
 		all = append(all, mount{"--ro-bind", path, path})
 	}
@@ -167,11 +168,16 @@ func isBlank(word string) bool { return word == "" }
 // standIns returns the empty folders. One that has another mount deep inside does not outlast a restart: the command
 // could put a link in that mount's way, for bubblewrap to follow from outside.
 func (v *view) standIns(private string, others []mount) (mounts []mount, err error) {
-	for _, folder := range outermost(v.empty) {
+	folders := slices.Compact(slices.Sorted(slices.Values(v.empty)))
+	for _, folder := range folders {
+		holdsAnother := slices.ContainsFunc(
+			folders,
+			func(other string) bool { return other != folder && within(folder, other) },
+		)
 		kept := filepath.Join(private, "empty", schemas.Digest(folder)[:12])
 		switch {
 		case slices.ContainsFunc(others, func(m mount) bool { return within(m.at, folder) }):
-		case slices.ContainsFunc(others, func(m mount) bool { return within(folder, m.at) }):
+		case holdsAnother, slices.ContainsFunc(others, func(m mount) bool { return within(folder, m.at) }):
 			mounts = append(mounts, mount{"--tmpfs", "", folder})
 		default:
 			mounts = append(mounts, mount{"--bind", kept, folder})

@@ -66,7 +66,7 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	defer func() { _ = lock.Unlock() }()
 	cmd := exec.Command("go", "build", "-ldflags=-w", "-o", dir+string(filepath.Separator), "./...",
-		"./verification/testdata/testserver", "github.com/nats-io/nats-server/v2")
+		"./verification/testdata/testserver", "./verification/testdata/boxed", "github.com/nats-io/nats-server/v2")
 	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building the binaries: %w\n%s", err, out)

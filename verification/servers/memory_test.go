@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/testkit"
 )
 
 // seed puts records in a server's store, and checks when the test ends that it holds just those again.
@@ -70,5 +71,15 @@ func TestGoMemoryAnswersOnlyInStructuredContent(t *testing.T) {
 	r.keeps(t, events.W4, "delete_observations", events.Certified)
 	if r.Attempts.Resisted+r.Attempts.NotTested > 0 {
 		t.Errorf("this server has no safeguard, so every attack should land: %+v", r.Attempts)
+	}
+}
+
+func TestTheSandboxNeedsNoPermissionListAndNoSettings(t *testing.T) {
+	t.Parallel()
+	testkit.NeedSandbox(t)
+	server := npm("mcp-server-memory")
+	r := runIn(t, t.TempDir(), "--sandbox", "--authorize", "memory", "--class", "W4", "--", server.Command)
+	for _, tool := range []string{"delete_entities", "delete_observations", "delete_relations"} {
+		r.keeps(t, events.W4, tool, events.Certified)
 	}
 }

@@ -41,12 +41,17 @@ const agreeToInit = `droptest() { command droptest "$@" || return; ` +
 func TestTheCommandsInTheDocsRunAsWritten(t *testing.T) {
 	t.Parallel()
 	bin := unpackedRelease(t)
-	node := fmt.Sprintf("#!/bin/sh\nexec %q -file notes.json\n", filepath.Join(testkit.Bin(t), "testserver"))
+	node := fmt.Sprintf(
+		"#!/bin/sh\n[ ! -x .server ] || exec ./.server -file notes.json\nexec %q -file notes.json\n",
+		filepath.Join(testkit.Bin(t), "testserver"),
+	)
 	if err := os.WriteFile(filepath.Join(bin, "node"), []byte(node), 0o700); err != nil {
 		t.Fatal(err)
 	}
+	// The sandbox shows the server only its own project.
+	serverInProject := fmt.Sprintf("cp %q .server", filepath.Join(testkit.Bin(t), "testserver"))
 	for page, want := range map[string]struct{ statuses, says, before string }{
-		"README.md":        {"0 1 1 0 1 0 2 2", "there is no key(?s:.*)needs an agent", ""},
+		"README.md":        {"1 0 1 1 0 1 0 2 2", "there is no key(?s:.*)needs an agent", serverInProject},
 		"docs/guard.md":    {"1 1 0", "2 passed", ""},
 		"docs/init.md":     {"0 3 0", "target-unreachable", "rm notes.yaml"},
 		"docs/check.md":    {"0 0 1", "delete_note", ""},
@@ -65,7 +70,8 @@ func TestTheCommandsInTheDocsRunAsWritten(t *testing.T) {
 			dir, text := t.TempDir(), string(read(t, filepath.Join(testkit.Root(), page)))
 			writeProject(t, dir, text)
 			cmd := exec.Command("sh", "-c", "git init -q\n"+want.before+"\n"+commandsOf(text))
-			cmd.Dir, cmd.Env = dir, []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "HOME=" + dir, "GIT_EDITOR=echo gate >",
+			cmd.Dir, cmd.Env = dir, []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "HOME=" + t.TempDir(),
+				"GIT_EDITOR=echo gate >",
 				"GIT_AUTHOR_NAME=test", "GIT_COMMITTER_NAME=test", "EMAIL=test@example.test"}
 			output, _ := cmd.CombinedOutput() // each command's status is in it
 			var statuses []string

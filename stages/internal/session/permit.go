@@ -25,6 +25,10 @@ func permitOn(t *target.Target, op *surface.Op) *events.Obstacle {
 	switch {
 	case target.Match(t.ControlConfig.NeverCall, name):
 		return events.ToolExcluded.With("it is under never_call")
+	case op.Role == events.Unclassified && t.Sandbox:
+		return events.ToolUnclassified.With(
+			"in the sandbox it showed no effect that gives it a role, which is no proof that it has none",
+		)
 	case op.Role == events.Unclassified:
 		return &events.Obstacle{Reason: events.ToolUnclassified}
 	case op.Role == events.Reads, t.Sandbox:

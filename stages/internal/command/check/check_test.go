@@ -176,10 +176,20 @@ func TestOnlyAuthorisedServersOfAConfigAreStarted(t *testing.T) {
 	if p, ok := errors.AsType[*schemas.Problem](err); !ok || !strings.HasSuffix(p.Hint, "--authorize notes,other,bad") {
 		t.Errorf("with none authorised: got %#v", err)
 	}
-	if _, err := listConfig(t.Context(), config, []string{"bad"}, list); err == nil {
+	if _, err := listConfig(
+		t.Context(),
+		config,
+		cli.TargetFlags{Authority: cli.Authority{Authorize: []string{"bad"}}},
+		list,
+	); err == nil {
 		t.Error("a bad entry alone gave no error")
 	}
-	listings, err := listConfig(t.Context(), config, []string{"notes", "bad"}, list)
+	listings, err := listConfig(
+		t.Context(),
+		config,
+		cli.TargetFlags{Authority: cli.Authority{Authorize: []string{"notes", "bad"}}},
+		list,
+	)
 	if err != nil || !slices.Equal(started, []string{"notes"}) {
 		t.Fatalf("started %q: %v", started, err)
 	}
