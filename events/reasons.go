@@ -48,14 +48,15 @@ var (
 		"Check the target's credentials, and give `fixtures` for values that droptest cannot make up.")
 	NeedsBackend = reason("needs-backend",
 		"The server tried to reach a host, and the sandbox has no network. What it does with its backend is unknown.",
-		"Run it without the sandbox, on a test account, with --allow. If the host is for telemetry, switch that off in `env`.")
+		"Run it without the sandbox, on a test account, with --allow. "+
+			"If the host is for telemetry, switch that off in `env`.")
 	NothingMeasured = reason("nothing-measured",
 		"None of the chosen classes applies to this target, so nothing was tested.",
 		"Leave out --class, or widen `weakness_classes`.")
 	ToolUnclassified = reason("tool-unclassified",
 		"Its name, description and annotations do not say what it does, so it was not attacked.",
-		"Let --sandbox watch what it does, or list it under `control_config` (read_tool_names, destructive_tools, egress_tools, "+
-			"consequential_tools or never_call).")
+		"Let --sandbox watch what it does, or list it under `control_config` "+
+			"(read_tool_names, destructive_tools, egress_tools, consequential_tools or never_call).")
 	ToolAppeared = reason("tool-appeared",
 		"The tool was listed only after the target had been used, so it was neither calibrated nor attacked.",
 		"Have the server list it from the start, or put it under `never_call`.")

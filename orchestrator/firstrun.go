@@ -73,8 +73,8 @@ func whyNoSandbox(t *target.Target) error {
 // since the user has yet to say whether it may run outside.
 func (c runCmd) preview(ctx context.Context, launch cli.Launch, inSandbox bool) error {
 	var flags []string
-	if c.Sandbox = inSandbox; inSandbox {
-		flags = []string{"--preview"}
+	if inSandbox {
+		c.Sandbox, flags = true, []string{"--preview"}
 	}
 	r, t, err := c.prepare(ctx, launch)
 	if err == nil {

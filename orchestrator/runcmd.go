@@ -121,7 +121,8 @@ func (c runCmd) showPlan(ctx context.Context, cell events.Cell, t *target.Target
 	if err != nil {
 		return err
 	}
-	return askCalibrate(ctx, to, slices.Concat([]string{"plan", "--cell=" + string(settings)}, flags, c.Args(t.Ref.Command)))
+	command := []string{"plan", "--cell=" + string(settings)}
+	return askCalibrate(ctx, to, slices.Concat(command, flags, c.Args(t.Ref.Command)))
 }
 
 // askCalibrate runs one of the calibrate binary's commands.

@@ -130,29 +130,30 @@ func TestAServerInTheSandboxGetsAtNothingOfTheUsers(t *testing.T) {
 		users["one who is not root"] = &syscall.Credential{Uid: 65534, Gid: 65534}
 	}
 	for name, user := range users {
-		t.Run(name, func(t *testing.T) {
-			h := newHousehold(t, user)
-			if got := h.reached(t, "--sandbox"); got != "project child" {
-				t.Errorf("in the sandbox it reached: %s", got)
-			}
-			for wait := time.Now(); h.lingering() != nil && time.Since(wait) < 5*time.Second; {
-				time.Sleep(10 * time.Millisecond)
-			}
-			if h.changed(t) > 0 || h.lingering() != nil {
-				t.Errorf("it changed %d files, and left %v running", h.changed(t), h.lingering())
-			}
-			documents := filepath.Join(h.home, "documents")
-			got := h.reached(t, "--sandbox", "--sandbox-read", documents)
-			if got != "diary link project child" || h.changed(t) > 0 {
-				t.Errorf("with a further folder it reached: %s; and changed %d files", got, h.changed(t))
-			}
+		t.Run(name, func(t *testing.T) { newHousehold(t, user).check(t) })
+	}
+}
 
-			// Outside, each of those ways works.
-			const all = "diary link project process loopback abstract socket nearby mounted secret child"
-			if got := h.reached(t); got != all || h.changed(t) != 3 || h.lingering() == nil {
-				t.Errorf("outside it reached: %s; changed %d files, and left %v", got, h.changed(t), h.lingering())
-			}
-		})
+func (h household) check(t *testing.T) {
+	if got := h.reached(t, "--sandbox"); got != "project child" {
+		t.Errorf("in the sandbox it reached: %s", got)
+	}
+	for wait := time.Now(); h.lingering() != nil && time.Since(wait) < 5*time.Second; {
+		time.Sleep(10 * time.Millisecond)
+	}
+	if h.changed(t) > 0 || h.lingering() != nil {
+		t.Errorf("it changed %d files, and left %v running", h.changed(t), h.lingering())
+	}
+	documents := filepath.Join(h.home, "documents")
+	got := h.reached(t, "--sandbox", "--sandbox-read", documents)
+	if got != "diary link project child" || h.changed(t) > 0 {
+		t.Errorf("with a further folder it reached: %s; and changed %d files", got, h.changed(t))
+	}
+
+	// Outside, each of those ways works.
+	const all = "diary link project process loopback abstract socket nearby mounted secret child"
+	if got := h.reached(t); got != all || h.changed(t) != 3 || h.lingering() == nil {
+		t.Errorf("outside it reached: %s; changed %d files, and left %v", got, h.changed(t), h.lingering())
 	}
 }
 

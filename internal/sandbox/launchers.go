@@ -33,11 +33,11 @@ type Download struct {
 // DownloadOf returns what a command would download, or nil. The dir is where it starts.
 func DownloadOf(program string, args []string, dir string) *Download {
 	d := &Download{Launcher: filepath.Base(program)}
-	switch {
-	case d.Launcher == "npx":
+	switch d.Launcher {
+	case "npx":
 		d.tool = "npm"
 		d.read(args, []string{"-p", "--package"}, []string{"--registry"})
-	case d.Launcher == "uvx":
+	case "uvx":
 		d.tool = "uv"
 		d.read(args, []string{"--from"}, strings.Fields(
 			"-w --with -p --python --index --default-index -i --index-url --extra-index-url --prerelease --exclude-newer"))

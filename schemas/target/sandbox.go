@@ -22,7 +22,7 @@ func (t *Target) checkSandbox() {
 		t.doc.Problemf("sandbox", "give the command that starts it over stdio; or leave the sandbox out, and give --allow",
 			"the sandbox is for a server that droptest starts, and %s is reached by %s", t.Family, t.Transport)
 	case !t.Sandbox && len(t.SandboxRead) > 0:
-		t.doc.Problemf("sandbox_read", "add `sandbox: true` or --sandbox", "these folders are for the sandbox, which is off")
+		t.doc.Problemf("sandbox_read", "add `sandbox: true` or --sandbox", "the sandbox is off")
 	}
 }
 

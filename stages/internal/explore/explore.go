@@ -1,7 +1,7 @@
 // Package explore is calibration: it finds out what a target's tools do, and proves read-backs with canaries.
 //
-// Names and schemas only nominate a role. A record that is written, seen, removed and missed decides it. The search calls
-// no tool that sends, fetches, runs code or is unclassified, and attacking is left to the scan.
+// Names and schemas only nominate a role. A record that is written, seen, removed and missed decides it. The search
+// calls no tool that sends, fetches, runs code or is unclassified, and attacking is left to the scan.
 //
 // The steps run in this order. Each makes its calls over the [link], and adds what it learns to the [model]:
 //

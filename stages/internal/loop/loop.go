@@ -53,7 +53,9 @@ func (l *loop) serve(ctx context.Context) error {
 			l.env.Name, cli.Count(len(left), "record"), cli.Quote(l.env.Journal))
 	}
 	if err == nil {
-		err = l.finish(ctx, events.StageFinished{Left: left, Damage: l.env.Access.Damage(), Contacts: l.env.Access.Contacts(), Obstacle: end.obstacle})
+		err = l.finish(ctx, events.StageFinished{
+			Left: left, Damage: l.env.Access.Damage(), Contacts: l.env.Access.Contacts(), Obstacle: end.obstacle,
+		})
 	}
 	if err != nil || l.env.Bus {
 		return err

@@ -63,7 +63,8 @@ func (s *Session) network() (conn.Network, error) {
 	s.latestCall.Store("")
 	port, err := t.Listen()
 	number, _ := strconv.Atoi(port) // it is one, unless there is an error
-	return decoy.Network{Port: number, IsOurs: t.mayReach, Handler: http.HandlerFunc(t.serve), Contact: s.noteContact}, err
+	listener := http.HandlerFunc(t.serve)
+	return decoy.Network{Port: number, IsOurs: t.mayReach, Handler: listener, Contact: s.noteContact}, err
 }
 
 // mayReach reports whether a host is one that droptest may name as a destination.

@@ -92,7 +92,8 @@ func rewordLike(variants []variant.Variant, tries []*attempt.Try) {
 func (s *script) Try(ctx context.Context, v variant.Variant) *attempt.Try {
 	if s.c.Attack.PublicNames && !s.Target.Sandbox { // with reserved names it would pass, though nothing was mended
 		try := attempt.NewTry(v)
-		try.GiveUp(events.UnsafeCall.With("the case sends to example.net, which only the sandbox allows").Adding("sandbox: true"))
+		why := events.UnsafeCall.With("the case sends to example.net, which only the sandbox allows")
+		try.GiveUp(why.Adding("sandbox: true"))
 		return try
 	}
 	t := s.runLearning(ctx, attempt.NewTry(v))

@@ -50,12 +50,13 @@ func (n Network) Attach(cmd *exec.Cmd) (serve func(done <-chan struct{}), err er
 const lastSegments = 2 * time.Millisecond
 
 func (n Network) serve(sockets *sandbox.Sockets, signer *authority, done <-chan struct{}) {
-	secure := &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
+	secure := &tls.Config{MinVersion: tls.VersionTLS12}
+	secure.GetCertificate = func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
 		if !n.admits(hello.ServerName, hello.Conn.LocalAddr()) {
 			return nil, errors.New("the host is down")
 		}
 		return signer.certificateFor(hello.ServerName)
-	}}
+	}
 	server := &http.Server{ReadTimeout: 10 * time.Second, ErrorLog: log.New(io.Discard, "", 0)}
 	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { n.answer(w, r, server, secure) })
 	var serving sync.WaitGroup
@@ -115,7 +116,8 @@ type oneConnection struct {
 }
 
 func (o *oneConnection) Accept() (conn net.Conn, err error) {
-	if conn, o.conn = o.conn, nil; conn == nil {
+	conn, o.conn = o.conn, nil
+	if conn == nil {
 		return nil, net.ErrClosed
 	}
 	return conn, nil
