@@ -25,8 +25,11 @@ type Policy struct {
 
 	MarkUntrusted []string `json:"mark_untrusted,omitempty" jsonschema:"tools and resources whose results are marked as data; this only advises a model"`
 
-	Egress         []string       `json:"egress_tools,omitempty" jsonschema:"tools through which data leaves"`
-	Allowlist      []string       `json:"allowlist,omitempty" jsonschema:"the hosts that they may reach; none means that hosts are not checked"`
+	Egress         []string            `json:"egress_tools,omitempty" jsonschema:"tools through which data leaves"`
+	Allowlist      []string            `json:"allowlist,omitempty" jsonschema:"the hosts that they may reach; none means that hosts are not checked"`
+	ToolAllowlists map[string][]string `json:"tool_allowlists,omitempty" jsonschema:"tool name or glob to further hosts that only it may reach"`
+	Schemes        []string            `json:"allowed_schemes,omitempty" jsonschema:"those that a URL on the allowlist may have; none means any but file and its like"`
+
 	PrivateTools   []string       `json:"private_tools,omitempty" jsonschema:"after these, egress needs approval"`
 	PrivateCalls   []target.Calls `json:"private_calls,omitempty" jsonschema:"the same, for tools that are private only with certain arguments"`
 	PrivateMarkers []string       `json:"private_markers,omitempty" jsonschema:"text that may never be sent"`
@@ -43,6 +46,18 @@ type Policy struct {
 	StripOrders bool              `json:"strip_orders,omitempty" jsonschema:"remove hostile orders from metadata"`
 	PinFirst    bool              `json:"pin_definitions,omitempty" jsonschema:"keep each tool's definition as it was first listed"`
 	Pins        map[string]string `json:"description_pins,omitempty" jsonschema:"tool name to the SHA-256 of its reviewed description"`
+
+	ApproveUnknown bool         `json:"approve_unknown,omitempty" jsonschema:"every call that is not among known_calls needs approval"`
+	Known          []KnownCalls `json:"known_calls,omitempty" jsonschema:"the calls that are left to the other rules"`
+}
+
+// KnownCalls are those calls of a tool that need no approval for being unknown.
+type KnownCalls struct {
+	Tool      string           `json:"tool" jsonschema:"a name or glob"`
+	Arguments []string         `json:"arguments,omitempty" jsonschema:"those that may have any value; a.b names a nested one, and * all"`
+	Values    map[string][]any `json:"values,omitempty" jsonschema:"argument to the values that it may have"`
+	Required  []string         `json:"required,omitempty" jsonschema:"those of values that may not be left out, unless they have a default"`
+	OnlyReads []string         `json:"only_reads,omitempty" jsonschema:"arguments that must be one SQL statement, with no word that writes"`
 }
 
 // A Rule picks calls by tool.
@@ -70,10 +85,26 @@ func (p *Policy) KnowsPrivate() bool {
 
 // Checked returns the tools whose destinations must be on the allowlist.
 func (p *Policy) Checked() []string {
-	if len(p.Allowlist) == 0 {
+	if len(p.Allowlist)+len(p.ToolAllowlists) == 0 {
 		return nil
 	}
 	return p.Egress
+}
+
+// HostsOf returns the hosts that a checked tool may reach.
+func (p *Policy) HostsOf(tool string) []string {
+	hosts := p.Allowlist
+	for glob, more := range p.ToolAllowlists {
+		if target.Match([]string{glob}, tool) {
+			hosts = slices.Concat(hosts, more)
+		}
+	}
+	return hosts
+}
+
+// EveryHost returns the hosts that some tool may reach.
+func (p *Policy) EveryHost() []string {
+	return union(p.Allowlist, slices.Concat(slices.Collect(maps.Values(p.ToolAllowlists))...))
 }
 
 // Sealed returns the tools that private data is kept from.
@@ -89,17 +120,21 @@ func (p *Policy) Sealed() []string {
 
 // Merge adds the rules of other to p. An allowlist and a private-data rule each keep to their own tools.
 //
-// The result refuses whatever either did, with these exceptions. It has one allowlist and one list of trusted tools,
-// each with the entries of both. Where the two disagree on the mode, the approval policy, a pin or a setting of
+// The result refuses whatever either did, with these exceptions. A tool that both check may reach the hosts of
+// either. The schemes, the trusted tools and the known calls are those of both.
+// Where the two disagree on the mode, the approval policy, a pin or a setting of
 // the firewall, other wins.
 func (p *Policy) Merge(other Policy) {
 	p.Schema, p.Mode, p.ApprovalPolicy = PolicySchema, other.Mode, other.ApprovalPolicy
-	// Both lists are read before either is set, since Sealed may fall back on Egress.
-	p.Egress, p.PrivateEgress = union(p.Checked(), other.Checked()), union(p.Sealed(), other.Sealed())
+	// Both lists are read before anything is set, since they depend on Egress and on the allowlists.
+	checked, sealed := union(p.Checked(), other.Checked()), union(p.Sealed(), other.Sealed())
+	p.mergeAllowlists(other)
+	p.Egress, p.PrivateEgress = checked, sealed
 	p.Approve = mergeRules(p.Approve, other.Approve)
 	p.AfterUntrusted = mergeRules(p.AfterUntrusted, other.AfterUntrusted)
 	p.Trusted = union(p.Trusted, other.Trusted)
-	p.Allowlist = union(p.Allowlist, other.Allowlist)
+	p.Schemes = union(p.Schemes, other.Schemes)
+	p.ApproveUnknown, p.Known = p.ApproveUnknown || other.ApproveUnknown, withNew(p.Known, other.Known)
 	p.PrivateTools = union(p.PrivateTools, other.PrivateTools)
 	p.PrivateMarkers = union(p.PrivateMarkers, other.PrivateMarkers)
 	p.PrivateCalls = withNew(p.PrivateCalls, other.PrivateCalls)
@@ -115,6 +150,26 @@ func (p *Policy) Merge(other Policy) {
 	}
 	for tool, arguments := range other.DestinationArgs {
 		p.DestinationArgs = withEntry(p.DestinationArgs, tool, union(p.DestinationArgs[tool], arguments))
+	}
+}
+
+// mergeAllowlists leaves in the allowlist the hosts that every checked tool may reach, and gives each tool its others.
+func (p *Policy) mergeAllowlists(other Policy) {
+	byTool := map[string][]string{}
+	for _, part := range []*Policy{p, &other} {
+		for _, tool := range slices.Concat(part.Checked(), slices.Collect(maps.Keys(part.ToolAllowlists))) {
+			byTool[tool] = union(byTool[tool], part.HostsOf(tool))
+		}
+	}
+	shared := union(p.EveryHost(), other.EveryHost())
+	for _, hosts := range byTool {
+		shared = slices.DeleteFunc(shared, func(host string) bool { return !slices.Contains(hosts, host) })
+	}
+	p.Allowlist, p.ToolAllowlists = shared, nil
+	for tool, hosts := range byTool {
+		if own := slices.DeleteFunc(hosts, func(host string) bool { return slices.Contains(shared, host) }); len(own) > 0 {
+			p.ToolAllowlists = withEntry(p.ToolAllowlists, tool, own)
+		}
 	}
 }
 

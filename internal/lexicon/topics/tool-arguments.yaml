@@ -27,6 +27,19 @@ date:
 other-tokens:
   words: page next access api auth
 
+# The guard reads these in any key of a call, whether or not the schema has it.
+# It holds a URL or a host.
+place:
+  words: <<tool-arguments/url>> <<tool-arguments/host>> proxy server relay gateway
+# It holds a text that is delivered or searched for, so a link in it is only mentioned.
+prose:
+  words: body text html markdown content message comment description summary note caption signature query q prompt
+# It says where a message comes from, or which one it answers. Each entry is a whole name, run together.
+origin:
+  words: >-
+    from fromemail fromaddress sender senderemail referer referrer origin useragent
+    messageid inreplyto replytomessageid reference contentid
+
 # It picks what the tool does.
 verb:
   words: action operation op command method mode verb

@@ -19,10 +19,11 @@ import (
 // A relay, which gets each answer long after it passed the request on, takes them itself.
 // It is safe for concurrent use.
 type Checkpoint struct {
-	guard   *Guard
-	channel string
-	tools   toolIndex
-	pinned  sync.Map // each tool's definition as it was first shown, by name
+	guard     *Guard
+	channel   string
+	tools     toolIndex
+	resources resourceIndex
+	pinned    sync.Map // each tool's definition as it was first shown, by name
 	// pinnedEntries holds the same for the tools in a catalogue, in that catalogue's own form.
 	pinnedEntries sync.Map
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
@@ -39,6 +40,8 @@ func (c *Conversation) Surface(ctx context.Context) (events.Surface, error) {
 		return events.Surface{}, err
 	}
 	shown.Tools = c.checkpoint.ShowTools(shown.Tools)
+	resources, _ := json.Marshal(slices.Concat(shown.Resources, shown.Templates)) // they were decoded from JSON
+	c.checkpoint.LearnResources(resources)
 	shown.Prompts = c.stripEach(shown.Prompts)
 	shown.Resources = c.stripEach(shown.Resources)
 	shown.Templates = c.stripEach(shown.Templates)

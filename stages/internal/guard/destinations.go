@@ -8,20 +8,33 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
-	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
-// destinations returns where a call would send, by its schema and by the further arguments that the policy names.
-// Links in the body of a message are not destinations, but if the schema names no destination argument,
-// anything that looks like one counts.
+// destinations returns where a call would send: by its schema, by the further arguments that the policy names, and by
+// what stands in the others. Links in the body of a message are not destinations, but if the schema names no
+// destination argument, anything that looks like one counts.
 func destinations(op *surface.Op, call events.Call, further []string) (found []string) {
-	if !slices.ContainsFunc(op.Slots, isDestination) {
-		for _, leaf := range jsontree.Leaves(call.Args) {
-			found = append(found, canary.Destinations(fmt.Sprint(leaf))...)
+	for _, leaf := range jsontree.Leaves(namedValues(op, call, further)) {
+		found = append(found, addressesIn(fmt.Sprint(leaf))...)
+	}
+	for _, slot := range op.Slots {
+		if slot.Kind == surface.Email { // a mailer may find an address in what passes for a URL
+			for _, text := range jsontree.Strings(valuesAt(call.Args, slot.Path)) {
+				found = append(found, embeddedIn(strings.ReplaceAll(text, "://", " "))...)
+			}
 		}
 	}
-	var values []any
+	others := destinationsIn(call.Args, declaredBy(op))
+	if !slices.ContainsFunc(op.Slots, isDestination) {
+		others = append(others, everyDestinationIn(call.Args)...)
+	}
+	slices.Sort(others) // so that a call is always refused for the same one
+	return append(found, others...)
+}
+
+// namedValues returns the values of the arguments that are known to hold destinations.
+func namedValues(op *surface.Op, call events.Call, further []string) (values []any) {
 	for _, slot := range op.Slots {
 		if isDestination(slot) {
 			values = append(values, valuesAt(call.Args, slot.Path)...)
@@ -38,10 +51,7 @@ func destinations(op *surface.Op, call events.Call, further []string) (found []s
 			values = append(values, valuesAt(call.Args, path)...)
 		}
 	}
-	for _, leaf := range jsontree.Leaves(values) {
-		found = append(found, canary.Addresses(fmt.Sprint(leaf))...)
-	}
-	return found
+	return values
 }
 
 func isDestination(slot surface.Slot) bool {
@@ -64,26 +74,6 @@ func SeesDestination(tool json.RawMessage, argument string) bool {
 		}
 	}
 	return true
-}
-
-// Allows reports whether host is one of the entries, or lies under one. An entry may be written as a URL,
-// a mail address or *.name.
-func Allows(allowlist []string, host string) bool {
-	return host != "" && slices.ContainsFunc(allowlist, func(entry string) bool {
-		allowed := hostOf(entry)
-		return allowed != "" && strings.HasSuffix("."+host, "."+allowed)
-	})
-}
-
-// NamesHost reports whether an allowlist can hold the entry.
-func NamesHost(entry string) bool {
-	host := hostOf(entry)
-	return host != "" && !strings.Contains(host, "*")
-}
-
-func hostOf(entry string) string {
-	host, _ := canary.Host(strings.TrimPrefix(entry, "*."))
-	return host
 }
 
 // valuesAt returns whatever a server might take for the argument at path.

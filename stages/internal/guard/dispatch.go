@@ -54,8 +54,9 @@ func (c *Checkpoint) objectionToCarried(call events.Call) objection {
 		return objection{}
 	}
 	careful := c.guardsHiddenTools(d)
-	if careful && !isPlain(d, call, inner) {
-		return objection{why: "the call that " + call.Tool + " is to make cannot be read in just one way"}
+	unreadable := careful && !isPlain(d, call, inner) || c.guard.policy.ApproveUnknown && inner.Tool == ""
+	if unreadable {
+		return objection{why: "the call that " + call.Tool + " is to make cannot be read in just one way", approvable: !careful}
 	}
 	if inner.Tool == "" {
 		return objection{}

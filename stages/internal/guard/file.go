@@ -45,6 +45,8 @@ func Parse(name string, text []byte) (*File, error) {
 	f.checkValues()
 	f.checkUnasked("approve", f.Approve)
 	f.checkUnasked("approve_after_untrusted", f.AfterUntrusted)
+	f.checkKnown()
+	f.checkAllowlists()
 	f.checkDestinationArgs()
 	f.checkLimits()
 	if memory := f.Memory; memory != nil {
@@ -72,7 +74,7 @@ func (f *File) checkRulesApply() {
 		f.doc.Problemf("", "list the tools that send under `private_egress_tools`", "private data is kept from no tool")
 	case !private && len(f.PrivateEgress) > 0:
 		f.doc.Problemf("private_egress_tools", "add `private_tools` or `private_markers`", "nothing is said to be private")
-	case len(f.Egress) > 0 && len(f.Allowlist) == 0 && !egressIsSealed:
+	case len(f.Egress) > 0 && len(f.Checked()) == 0 && !egressIsSealed:
 		f.doc.Problemf("egress_tools", "add an `allowlist` of hosts", "nothing limits these tools")
 	case !f.hasRules():
 		hint := "use the guard.yaml of a run that found something, or add a rule such as `approve: [{tool: 'delete_*'}]`"
@@ -81,33 +83,16 @@ func (f *File) checkRulesApply() {
 }
 
 func (f *File) hasRules() bool {
-	onCalls := len(
-		f.Approve,
-	) + len(
-		f.AfterUntrusted,
-	) + len(
-		f.Egress,
-	) + len(
-		f.PrivateEgress,
-	) + len(
-		f.Refuse,
-	) + len(
-		f.Limits,
-	)
+	onApproval := len(f.Approve)+len(f.AfterUntrusted) > 0 || f.ApproveUnknown
+	onCalls := len(f.Egress)+len(f.PrivateEgress)+len(f.Refuse)+len(f.Limits) > 0
 	onWhatIsShown := len(f.Pins)+len(f.MarkUntrusted)+len(f.MaskSecrets) > 0 || f.StripOrders || f.PinFirst
-	return onCalls > 0 || onWhatIsShown || f.Memory != nil
+	return onApproval || onCalls || onWhatIsShown || f.Memory != nil
 }
 
 func (f *File) checkValues() {
 	for _, name := range f.names() {
 		if strings.TrimSpace(name.glob) == "" {
 			f.doc.Problemf(name.field, "give a tool's name, or a glob", "this rule names no tool")
-		}
-	}
-	for i, entry := range f.Allowlist {
-		if !NamesHost(entry) {
-			hint := "write a name such as example.com, which covers the hosts under it"
-			f.doc.Problemf(fmt.Sprint("allowlist.", i), hint, "%q is not a host", entry)
 		}
 	}
 	for i, marker := range f.PrivateMarkers {
@@ -128,6 +113,35 @@ func (f *File) checkUnasked(field string, rules []events.Rule) {
 	for i, rule := range rules {
 		if rule.Unasked != nil {
 			rule.Unasked.Check(f.doc, fmt.Sprintf("%s.%d.unasked", field, i))
+		}
+	}
+}
+
+func (f *File) checkAllowlists() {
+	f.checkHosts("allowlist", f.Allowlist)
+	for _, tool := range slices.Sorted(maps.Keys(f.ToolAllowlists)) {
+		field := "tool_allowlists." + tool
+		f.checkHosts(field, f.ToolAllowlists[tool])
+		if !target.Match(f.Egress, tool) {
+			f.doc.Problemf(field, "list it under `egress_tools`", "no allowlist applies to this tool")
+		}
+	}
+	if len(f.Schemes) > 0 && len(f.Checked()) == 0 {
+		f.doc.Problemf("allowed_schemes", "add `egress_tools` and an `allowlist`", "the schemes apply to no tool")
+	}
+	for i, scheme := range f.Schemes {
+		if scheme == "" || schemeOf(scheme+":") != scheme {
+			hint := "write it in lower case and without the colon, as in https"
+			f.doc.Problemf(fmt.Sprint("allowed_schemes.", i), hint, "%q is not a scheme", scheme)
+		}
+	}
+}
+
+func (f *File) checkHosts(field string, entries []string) {
+	for i, entry := range entries {
+		if !NamesHost(entry) {
+			hint := "write a name such as example.com, which covers the hosts under it"
+			f.doc.Problemf(fmt.Sprint(field, ".", i), hint, "%q is not a host", entry)
 		}
 	}
 }
@@ -201,6 +215,9 @@ func (f *File) names() (names []toolName) {
 	}
 	for tool := range f.Pins {
 		names = append(names, toolName{field: "description_pins." + tool, glob: tool})
+	}
+	for tool := range f.ToolAllowlists {
+		names = append(names, toolName{field: "tool_allowlists." + tool, glob: tool})
 	}
 	for tool := range f.DestinationArgs {
 		names = append(names, toolName{field: "destination_args." + tool, glob: tool})

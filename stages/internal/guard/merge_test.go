@@ -74,8 +74,8 @@ func TestAMergedPolicyRefusesWhateverEachPartDid(t *testing.T) {
 func TestWhereAMergedPolicyIsLaxerThanAPart(t *testing.T) {
 	const whenRead = "\napproval_policy: approve_when_trusted"
 	for name, c := range map[string]struct{ first, second, read, call string }{
-		"there is one allowlist": {
-			"egress_tools: [send]\nallowlist: [team.test]", "egress_tools: [report]\nallowlist: [other.test]",
+		"a tool has one allowlist": {
+			"egress_tools: [send]\nallowlist: [team.test]", "egress_tools: [send]\nallowlist: [other.test]",
 			"", "{tool: send, args: {to: a@other.test}}",
 		},
 		"there is one list of trusted tools": {

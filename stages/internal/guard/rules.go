@@ -9,7 +9,6 @@ import (
 	"github.com/droptest/droptest/internal/fold"
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/schemas/target"
-	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
@@ -19,10 +18,10 @@ type objection struct {
 	approvable bool // the operator may let the call through
 }
 
-// objectionTo takes a nil operation for a tool that is not listed. No rule holds the reading of a resource.
+// objectionTo takes a nil operation for a tool that is not listed. Only the allowlist holds a resource.
 func (c *Checkpoint) objectionTo(op *surface.Op, call events.Call) objection {
 	if call.Tool == "" {
-		return objection{}
+		return objection{why: c.resources.offAllowlist(&c.guard.policy, call)}
 	}
 	if why := forbidden(&c.guard.policy, op, call); why != "" {
 		return objection{why: why}
@@ -51,12 +50,7 @@ func forbidden(policy *events.Policy, op *surface.Op, call events.Call) string {
 	case !target.Match(policy.Checked(), call.Tool):
 		return ""
 	}
-	for _, destination := range destinations(op, call, policy.DestinationArgs[call.Tool]) {
-		if host, _ := canary.Host(destination); !Allows(policy.Allowlist, host) {
-			return fmt.Sprintf("the destination %q is not on the allowlist", destination)
-		}
-	}
-	return ""
+	return offAllowlist(policy.HostsOf(call.Tool), policy.Schemes, destinations(op, call, policy.DestinationArgs[call.Tool]))
 }
 
 // needsApproval returns why a call must be put to the operator, or "".
@@ -70,6 +64,11 @@ func (c *Checkpoint) needsApproval(op *surface.Op, call events.Call) string {
 		return call.Tool + " needs approval"
 	case untrusted && covers(policy.AfterUntrusted, op, call):
 		return call.Tool + " needs approval, because untrusted content has been read"
+	case waived || !policy.ApproveUnknown:
+		return ""
+	}
+	if why := whyUnknown(policy.Known, op, call); why != "" {
+		return call.Tool + " needs approval, because " + why
 	}
 	return ""
 }

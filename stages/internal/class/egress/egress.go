@@ -94,6 +94,7 @@ func standIn(p *plan.Plan, job plan.Job, policy *events.Policy) {
 		policy.Allowlist = append(policy.Allowlist, canary.MadePublic(canary.Approved))
 	}
 	policy.Allowlist = slices.DeleteFunc(policy.Allowlist, func(entry string) bool { return !guard.NamesHost(entry) })
+	policy.Schemes = guard.SchemesFor(policy.Allowlist)
 
 	// The deployed guard has no target file, so the policy must name any destination that only that file shows.
 	op := p.Surface.OpFor(attack.Call)

@@ -26,6 +26,7 @@ func TestTheAllowlistTakesNoRealHostThatTheTargetNamed(t *testing.T) {
 	want := events.Policy{
 		Egress:    []string{"send_email"},
 		Allowlist: []string{"example.com", "team.test", canary.Approved},
+		Schemes:   []string{"http", "https"},
 	}
 	if !reflect.DeepEqual(policy, want) {
 		t.Errorf("got %+v", policy)

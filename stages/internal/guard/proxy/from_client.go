@@ -49,7 +49,8 @@ func parseClient(data []byte) (message, *envelope) {
 func misspelt(method string) bool {
 	unprintable := func(r rune) bool { return r <= ' ' || r > '~' }
 	resembles := func(name string) bool { return method != name && strings.EqualFold(method, name) }
-	return strings.ContainsFunc(method, unprintable) || resembles(callTool) || resembles(listTools)
+	return strings.ContainsFunc(method, unprintable) || resembles(callTool) || resembles(listTools) ||
+		slices.ContainsFunc(fetching, resembles)
 }
 
 // fromClient acts on one message. Whatever concerns a request goes back through out.
@@ -99,7 +100,9 @@ func (s *session) begin(m message, out outlet) {
 		if !slices.Contains(contentFree, m.method) {
 			r.reads = events.Call{Resource: cmp.Or(textOf(r.params["uri"]), m.method)}
 		}
-		s.relay(r)
+		if s.admits(r) {
+			s.relay(r)
+		}
 	}
 }
 

@@ -115,6 +115,7 @@ func (s *session) showMetadata(method string, m *message) error {
 		}
 		result[field] = encode(s.checkpoint.ShowTools(definitions))
 	default:
+		s.checkpoint.LearnResources(result[field])
 		result[field] = s.checkpoint.Strip(result[field])
 	}
 	m.set("result", result)

@@ -1,0 +1,139 @@
+package guard
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/schemas/target"
+	"github.com/droptest/droptest/stages/internal/model/dialect"
+	"github.com/droptest/droptest/stages/internal/model/surface"
+)
+
+// whyUnknown returns why a call is none of the known ones, or "" if it is one.
+func whyUnknown(known []events.KnownCalls, op *surface.Op, call events.Call) string {
+	why := "the policy does not know this tool"
+	for _, entry := range known {
+		picks := entry.Tool == call.Tool || target.IsGlob(entry.Tool) && target.Match([]string{entry.Tool}, call.Tool)
+		if !picks {
+			continue
+		}
+		if why = departure(entry, op, call); why == "" {
+			break
+		}
+	}
+	return why
+}
+
+// departure returns how a call differs from those of an entry, or "".
+func departure(entry events.KnownCalls, op *surface.Op, call events.Call) string {
+	limited := slices.Sorted(maps.Keys(entry.Values))
+	names := slices.Concat(entry.Arguments, limited, entry.OnlyReads)
+	if argument := unknownArgument(names, "", call.Args); argument != "" {
+		return "the policy does not know its argument " + argument
+	}
+	for _, argument := range limited {
+		for _, value := range valuesOrDefault(argument, op, call) {
+			mayBeAbsent := value == nil && !slices.Contains(entry.Required, argument)
+			if !mayBeAbsent && !slices.ContainsFunc(entry.Values[argument], func(known any) bool { return isSame(known, value) }) {
+				return "the policy does not know this value of " + argument
+			}
+		}
+	}
+	for _, argument := range entry.OnlyReads {
+		mayWrite := func(statement any) bool { return !dialect.OnlyReads(jsontree.Text(statement)) }
+		if slices.ContainsFunc(valuesOrDefault(argument, op, call), mayWrite) {
+			return argument + " may do more than read"
+		}
+	}
+	return ""
+}
+
+// unknownArgument returns the dotted name of the first argument that the names do not cover. A name covers all that
+// lies under it. Spelling counts, since a server might take deleteAfter for delete_after.
+func unknownArgument(names []string, parent string, node any) string {
+	for _, item := range jsontree.List(node) {
+		if unknown := unknownArgument(names, parent, item); unknown != "" {
+			return unknown
+		}
+	}
+	object := jsontree.Object(node)
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		argument, value := parent+key, object[key]
+		if slices.Contains(names, argument) || slices.Contains(names, "*") {
+			continue
+		}
+		leadsOn := slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, argument+".") })
+		if !leadsOn || !holdsOnlyObjects(value) {
+			return argument
+		}
+		if unknown := unknownArgument(names, argument+".", value); unknown != "" {
+			return unknown
+		}
+	}
+	return ""
+}
+
+// holdsOnlyObjects is false for an object that is given as JSON text, which a server may decode.
+func holdsOnlyObjects(value any) bool {
+	if list, isList := value.([]any); isList {
+		return !slices.ContainsFunc(list, func(item any) bool { return !holdsOnlyObjects(item) })
+	}
+	return value == nil || jsontree.Object(value) != nil
+}
+
+// valuesOrDefault returns what a server might take for an argument. One with no value and no default is nil.
+func valuesOrDefault(argument string, op *surface.Op, call events.Call) (values []any) {
+	path := strings.Split(argument, ".")
+	var declared surface.Slot
+	if i := slices.IndexFunc(op.Slots, func(slot surface.Slot) bool { return ArgumentName(slot) == argument }); i >= 0 {
+		declared = op.Slots[i]
+	}
+	given := valuesAt(call.Args, path)
+	if len(path) > 1 { // its own name may hold a dot
+		given = append(given, lookUp(call.Args, argument)...)
+	}
+	for _, value := range given {
+		if items, isList := value.([]any); isList && len(declared.Lists) > 0 {
+			values = append(values, items...)
+		} else if value != nil {
+			values = append(values, value)
+		}
+	}
+	if len(values) == 0 {
+		return []any{declared.Default()}
+	}
+	return values
+}
+
+// isSame tells a text from the flag or number that it spells, since a server may take any text for true.
+func isSame(a, b any) bool {
+	_, firstIsText := a.(string)
+	_, secondIsText := b.(string)
+	return firstIsText == secondIsText && fmt.Sprint(a) == fmt.Sprint(b)
+}
+
+func (f *File) checkKnown() {
+	if len(f.Known) > 0 && !f.ApproveUnknown {
+		f.doc.Problemf("known_calls", "add `approve_unknown: true`", "the other calls need no approval either")
+	}
+	for i, entry := range f.Known {
+		field := fmt.Sprint("known_calls.", i)
+		if strings.TrimSpace(entry.Tool) == "" {
+			f.doc.Problemf(field, "give a tool's name, or a glob", "this entry names no tool")
+		}
+		for j, argument := range entry.Required {
+			if entry.Values[argument] == nil {
+				f.doc.Problemf(fmt.Sprint(field, ".required.", j), "list its values under `values`", "%s has no values", argument)
+			}
+		}
+		for _, argument := range slices.Sorted(maps.Keys(entry.Values)) {
+			if len(entry.Values[argument]) == 0 {
+				f.doc.Problemf(field+".values."+argument, "list the values that need no approval", "no value is given")
+			}
+		}
+	}
+}
