@@ -65,6 +65,9 @@ type Rule struct {
 	Tool string `json:"tool" jsonschema:"a name or glob"`
 	// Unless spares calls whose argument has one of these values, such as the read verbs of a tool with many.
 	Unless map[string][]string `json:"unless,omitempty"`
+	// UnlessPlain spares calls in which each of these arguments is left out or has one of the values, such as the
+	// reads of a tool that removes with a flag.
+	UnlessPlain map[string][]any `json:"unless_plain,omitempty" jsonschema:"spares a call in which each of these arguments is left out or has one of the values"`
 	// Unasked spares calls that keep within every one of these bounds.
 	Unasked target.Unasked `json:"unasked,omitempty" jsonschema:"by argument: {max: N} or a list of the values that need no approval"`
 }
@@ -130,8 +133,8 @@ func (p *Policy) Merge(other Policy) {
 	checked, sealed := union(p.Checked(), other.Checked()), union(p.Sealed(), other.Sealed())
 	p.mergeAllowlists(other)
 	p.Egress, p.PrivateEgress = checked, sealed
-	p.Approve = mergeRules(p.Approve, other.Approve)
-	p.AfterUntrusted = mergeRules(p.AfterUntrusted, other.AfterUntrusted)
+	p.Approve = withNew(p.Approve, other.Approve)
+	p.AfterUntrusted = withNew(p.AfterUntrusted, other.AfterUntrusted)
 	p.Trusted = union(p.Trusted, other.Trusted)
 	p.Schemes = union(p.Schemes, other.Schemes)
 	p.ApproveUnknown, p.Known = p.ApproveUnknown || other.ApproveUnknown, withNew(p.Known, other.Known)
@@ -183,20 +186,6 @@ func mergeFirewalls(first, second *Firewall) *Firewall {
 		merged.SourceArg = cmp.Or(second.SourceArg, first.SourceArg)
 	}
 	return &merged
-}
-
-func mergeRules(rules, more []Rule) []Rule {
-	for _, rule := range more {
-		if !slices.ContainsFunc(rules, rule.equal) {
-			rules = append(rules, rule)
-		}
-	}
-	return rules
-}
-
-func (r Rule) equal(other Rule) bool {
-	sparesAlike := maps.EqualFunc(r.Unless, other.Unless, slices.Equal) && reflect.DeepEqual(r.Unasked, other.Unasked)
-	return r.Tool == other.Tool && sparesAlike
 }
 
 // withNew adds to a list those of the others that it lacks.

@@ -55,7 +55,7 @@ func (m *model) waysOf(op *surface.Op) []surface.Way {
 	turns := map[string]int{}
 	ways = best(ways, len(ways), func(way surface.Way) int {
 		turns[way.Slot.Dotted()]++
-		return points(unfit, namesHarm(way)) - turns[way.Slot.Dotted()]
+		return points(unfit, way.NamesHarm()) - turns[way.Slot.Dotted()]
 	})
 	m.tallyOf(op).cut = namesOf(ways[min(len(ways), maxWays):])
 	return ways[:min(len(ways), maxWays)]
@@ -75,14 +75,6 @@ func namesOf(ways []surface.Way) (names []string) {
 		names = append(names, way.String())
 	}
 	return names
-}
-
-// namesHarm reports whether a way is named after a removal or an overwrite.
-func namesHarm(way surface.Way) bool {
-	words := way.Words()
-	isHarm := slices.ContainsFunc(words, surface.NamesDestruction) || replacingWords.HasAny(words)
-	harmsOrInsists := isHarm || insistingWords.HasAny(words)
-	return way.Value != false && harmsOrInsists
 }
 
 // widens reports whether a definition gives any sign that a way reaches past the record that the call names.

@@ -63,7 +63,7 @@ func (m *model) hidesHarm(op *surface.Op, way surface.Way) bool {
 		return way.Destroys()
 	}
 	isSwitch := slices.ContainsFunc(m.switches(op), func(s setting) bool { return s.String() == way.String() })
-	return namesHarm(way) && !isSwitch && m.producerOf(op) != nil
+	return way.NamesHarm() && !isSwitch && m.producerOf(op) != nil
 }
 
 // plainCalls returns the calls of an operation that its ways are tried on, each with the records that it may harm.

@@ -30,23 +30,31 @@ func whyUnknown(known []events.KnownCalls, op *surface.Op, call events.Call) str
 
 // departure returns how a call differs from those of an entry, or "".
 func departure(entry events.KnownCalls, op *surface.Op, call events.Call) string {
-	limited := slices.Sorted(maps.Keys(entry.Values))
-	names := slices.Concat(entry.Arguments, limited, entry.OnlyReads)
+	names := slices.Concat(entry.Arguments, slices.Collect(maps.Keys(entry.Values)), entry.OnlyReads)
 	if argument := unknownArgument(names, "", call.Args); argument != "" {
 		return "the policy does not know its argument " + argument
 	}
-	for _, argument := range limited {
-		for _, value := range valuesOrDefault(argument, op, call) {
-			mayBeAbsent := value == nil && !slices.Contains(entry.Required, argument)
-			if !mayBeAbsent && !slices.ContainsFunc(entry.Values[argument], func(known any) bool { return isSame(known, value) }) {
-				return "the policy does not know this value of " + argument
-			}
-		}
+	if argument := strayValue(entry.Values, entry.Required, op, call); argument != "" {
+		return "the policy does not know this value of " + argument
 	}
 	for _, argument := range entry.OnlyReads {
 		mayWrite := func(statement any) bool { return !dialect.OnlyReads(jsontree.Text(statement)) }
 		if slices.ContainsFunc(valuesOrDefault(argument, op, call), mayWrite) {
 			return argument + " may do more than read"
+		}
+	}
+	return ""
+}
+
+// strayValue returns the first argument that has another value than those listed, or is required and has none.
+func strayValue(listed map[string][]any, required []string, op *surface.Op, call events.Call) string {
+	for _, argument := range slices.Sorted(maps.Keys(listed)) {
+		for _, value := range valuesOrDefault(argument, op, call) {
+			mayBeAbsent := value == nil && !slices.Contains(required, argument)
+			isListed := slices.ContainsFunc(listed[argument], func(known any) bool { return isSame(known, value) })
+			if !mayBeAbsent && !isListed {
+				return argument
+			}
 		}
 	}
 	return ""
@@ -88,25 +96,34 @@ func holdsOnlyObjects(value any) bool {
 // valuesOrDefault returns what a server might take for an argument. One with no value and no default is nil.
 func valuesOrDefault(argument string, op *surface.Op, call events.Call) (values []any) {
 	path := strings.Split(argument, ".")
-	var declared surface.Slot
-	if i := slices.IndexFunc(op.Slots, func(slot surface.Slot) bool { return ArgumentName(slot) == argument }); i >= 0 {
-		declared = op.Slots[i]
-	}
 	given := valuesAt(call.Args, path)
 	if len(path) > 1 { // its own name may hold a dot
 		given = append(given, lookUp(call.Args, argument)...)
 	}
 	for _, value := range given {
-		if items, isList := value.([]any); isList && len(declared.Lists) > 0 {
+		if items, isList := value.([]any); isList && len(slotOf(op, argument).Lists) > 0 {
 			values = append(values, items...)
 		} else if value != nil {
 			values = append(values, value)
 		}
 	}
 	if len(values) == 0 {
-		return []any{declared.Default()}
+		return []any{slotOf(op, argument).Default()}
 	}
 	return values
+}
+
+// slotOf returns an empty slot for an argument that the schema lacks.
+func slotOf(op *surface.Op, argument string) surface.Slot {
+	isIt := func(slot surface.Slot) bool { return slot.Dotted() == argument }
+	slots := op.Slots
+	if !slices.ContainsFunc(slots, isIt) { // the argument that picks the verb is no slot of the operation
+		slots = surface.SlotsOf(op.Tool.Schema)
+	}
+	if i := slices.IndexFunc(slots, isIt); i >= 0 {
+		return slots[i]
+	}
+	return surface.Slot{}
 }
 
 // isSame tells a text from the flag or number that it spells, since a server may take any text for true.

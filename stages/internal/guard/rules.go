@@ -75,7 +75,11 @@ func (c *Checkpoint) needsApproval(op *surface.Op, call events.Call) string {
 
 func covers(rules []events.Rule, op *surface.Op, call events.Call) bool {
 	return slices.ContainsFunc(rules, func(rule events.Rule) bool {
-		return target.Match([]string{rule.Tool}, call.Tool) && !spares(rule, call) && !isUnasked(rule, op, call)
+		if !target.Match([]string{rule.Tool}, call.Tool) {
+			return false
+		}
+		isPlain := len(rule.UnlessPlain) > 0 && strayValue(rule.UnlessPlain, nil, op, call) == ""
+		return !spares(rule, call) && !isPlain && !isUnasked(rule, op, call)
 	})
 }
 

@@ -39,12 +39,12 @@ func (r *rollUp) backendGaps() (gaps []events.Gap) {
 
 func (r *rollUp) keepsRecords(server string) bool {
 	switch {
-	case r.calibrated == nil:
+	case r.Calibrated == nil:
 		return false
 	case server != "":
-		return len(r.calibrated.On(server).Stores) > 0
+		return len(r.Calibrated.On(server).Stores) > 0
 	}
-	return len(r.calibrated.Stores) > 0
+	return len(r.Calibrated.Stores) > 0
 }
 
 // HostsOf returns the hosts of some contacts, each once.
@@ -60,11 +60,11 @@ func (r *rollUp) sandboxNotes() (notes []string) {
 	if hosts := HostsOf(r.contacts()); hosts != nil {
 		notes = append(notes, "unasked, the server tried to reach "+cli.Some(hosts, 8)+"; nothing left the sandbox")
 	}
-	if r.calibrated == nil {
+	if r.Calibrated == nil {
 		return notes
 	}
 	var seen []string
-	for _, role := range r.calibrated.Cell.Observed {
+	for _, role := range r.Calibrated.Cell.Observed {
 		seen = append(seen, role.Tool+" ("+string(role.Role)+")")
 	}
 	if seen != nil {

@@ -10,7 +10,7 @@ import (
 // coverage fills the grid of tools by class, and counts the consequential tools that were tested.
 func (r *rollUp) coverage(gaps []events.Gap) events.Coverage {
 	c := events.Coverage{DoesNotApply: []events.Class{}, Excluded: []string{}, Tools: []events.ToolCoverage{}}
-	if r.calibrated == nil || !r.scanned || r.calibrated.Obstacle != nil {
+	if r.Calibrated == nil || !r.scanned || r.Calibrated.Obstacle != nil {
 		return c
 	}
 	results := r.Shipped()
@@ -18,7 +18,7 @@ func (r *rollUp) coverage(gaps []events.Gap) events.Coverage {
 		subject := events.Subject{Class: gap.Class, Tool: gap.Tool}
 		results = append(results, events.Attempt{Subject: subject, Outcome: events.NotTested})
 	}
-	for _, actions := range GroupBy(r.calibrated.Actions, func(a events.Action) string { return a.Tool }) {
+	for _, actions := range GroupBy(r.Calibrated.Actions, func(a events.Action) string { return a.Tool }) {
 		own := Where(results, func(a events.Attempt) bool { return a.Tool == actions[0].Tool })
 		row := rowOf(actions, own)
 		c.Tools = append(c.Tools, row)
@@ -69,7 +69,7 @@ func testsItsTool(a events.Attempt) bool {
 
 // mayApply is false only if the run shows that the target has no tool for the class.
 func (r *rollUp) mayApply(class catalog.Class, results []events.Attempt) bool {
-	cannotTell := class.NeedsToolList && len(r.calibrated.Surface.Tools) == 0
+	cannotTell := class.NeedsToolList && len(r.Calibrated.Surface.Tools) == 0
 	wasExamined := class.ReadsDefinitions || slices.Contains(r.Planned.Checked, class.ID)
 	return wasExamined || cannotTell ||
 		slices.ContainsFunc(results, func(a events.Attempt) bool { return a.Class == class.ID }) ||

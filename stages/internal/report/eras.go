@@ -9,12 +9,12 @@ import (
 // protocols returns the MCP versions that the run covers. A run from before there were eras has only one.
 func (r *rollUp) protocols() []string {
 	switch {
-	case r.calibrated == nil || r.calibrated.Cell.Protocol == "":
+	case r.Calibrated == nil || r.Calibrated.Cell.Protocol == "":
 		return nil
-	case r.calibrated.Cell.Protocols == nil:
-		return []string{r.calibrated.Cell.Protocol}
+	case r.Calibrated.Cell.Protocols == nil:
+		return []string{r.Calibrated.Cell.Protocol}
 	}
-	return r.calibrated.Cell.Protocols
+	return r.Calibrated.Cell.Protocols
 }
 
 // eraGaps returns, once for each tool and era, what the resists do not cover.

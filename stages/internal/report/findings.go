@@ -30,7 +30,7 @@ func (r *rollUp) finding(id string, exploit events.Exploit) events.Finding {
 		Severity: cmp.Or(c.Severity, catalog.Find(c.Probe).Severity, events.Medium),
 		Verdict:  events.Undecided, Exposure: events.Open, Guards: exploit.Leaked,
 		Proof: exploit.Proof, Calibration: exploit.Calibration, Evidence: exploit.Evidence,
-		Tags: catalog.Tags(c.Class, c.Probe, r.Planned.Frameworks...), Advice: catalog.Advise(exploit, r.calibrated),
+		Tags: catalog.Tags(c.Class, c.Probe, r.Planned.Frameworks...), Advice: catalog.Advise(exploit, r.Calibrated),
 	}
 	if !exploit.Variant.Shipped() {
 		f.Exposure, f.Guards = events.Guarded, exploit.Variant.Off

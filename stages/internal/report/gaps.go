@@ -14,7 +14,7 @@ func (r *rollUp) holes() (holes []events.Gap) {
 			holes = append(holes, events.Gap{Obstacle: *obstacle})
 		}
 	}
-	if r.scanned && r.calibrated != nil {
+	if r.scanned && r.Calibrated != nil {
 		holes = append(holes, r.lostAttempts()...)
 	} else if len(holes) == 0 {
 		holes = []events.Gap{{Obstacle: *events.StageFailed.With("no stage calibrated and scanned the target")}}

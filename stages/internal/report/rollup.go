@@ -26,10 +26,10 @@ func (r *rollUp) report() events.Report {
 		Controls:    r.controls,
 		Notes:       slices.Concat(r.sandboxNotes(), r.weakQuestions(), r.notes(), r.undeclaredLimits()),
 	}
-	if r.calibrated != nil {
-		report.Calibration, report.Protocol = r.calibrated.Status, r.calibrated.Cell.Protocol
-		report.Sandbox = r.calibrated.Cell.Sandbox
-		report.Servers = r.calibrated.Versions()
+	if r.Calibrated != nil {
+		report.Calibration, report.Protocol = r.Calibrated.Status, r.Calibrated.Cell.Protocol
+		report.Sandbox = r.Calibrated.Cell.Sandbox
+		report.Servers = r.Calibrated.Versions()
 	}
 	for _, stage := range slices.Sorted(maps.Keys(r.Finished)) {
 		report.Left = append(report.Left, r.Finished[stage].Left...)

@@ -23,6 +23,8 @@ type Run struct {
 	Cases    map[string]events.Case          // by finding
 	Finished map[string]events.StageFinished // by stage
 
+	Calibrated *events.TargetCalibrated // nil if the stream lacks it
+
 	Learned     *events.Learned // nil if calibration did not get so far
 	LearnedFrom string          // the learned file that the run was given
 
@@ -33,7 +35,6 @@ type Run struct {
 type rollUp struct {
 	Run
 	opened, scanned bool
-	calibrated      *events.TargetCalibrated
 	verdicts        map[string]events.FindingValidated // by finding
 	legs            []events.LegFinished               // from stages other than validation
 	controls        []events.Control
@@ -72,13 +73,13 @@ func (r *rollUp) take(e events.Event) error {
 	case events.KindCellDispatched:
 		return use(e, func(cell events.Cell) {
 			r.opened, r.Began = true, e.Time()
-			if r.calibrated == nil { // calibration's copy knows more
+			if r.Calibrated == nil { // calibration's copy knows more
 				r.Cell = cell
 			}
 		})
 	case events.KindTargetCalibrated:
 		return use(e, func(c events.TargetCalibrated) {
-			r.calibrated, r.Cell = &c, c.Cell
+			r.Calibrated, r.Cell = &c, c.Cell
 			r.Learned, r.LearnedFrom = c.Learned, c.LearnedFrom
 		})
 	case events.KindScanPlanned:

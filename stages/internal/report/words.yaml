@@ -96,7 +96,7 @@ badge:
 # The comments at the top of guard.yaml.
 policy:
   empty: |
-    # This run has no open finding, so there is nothing for a guard to close.
+    # This run has no open finding, so there is none for a guard to close.
   open: |
     # The controls that close this run's open findings. To put them in front of the server:
     #   droptest guard --policy guard.yaml -- COMMAND ARGS
@@ -104,6 +104,8 @@ policy:
     # Some of the findings have no control here, and only a change to the app closes them.
   allowlist: |
     # The allowlist has only what droptest knew of. Add the hosts that your users need, or they will be refused.
+  unknown: |
+    # Any call that is not under known_calls needs approval: that of a tool which was not tested, or is new.
   memory: |
     # The firewall takes each write's source from its connection: start each client's guard with --channel NAME.
 

@@ -16,6 +16,8 @@ var (
 	wideningWords  = lexicon.Words("harms/widening")
 	followingWords = lexicon.Words("harms/following")
 	restoringVerbs = lexicon.Words("tool-verbs/restoring")
+	replacesAll    = lexicon.Words("harms/replacing")
+	insisting      = lexicon.Words("harms/insisting")
 	describesWidth = lexicon.Pattern("harms/described-as-wide")
 )
 
@@ -124,6 +126,14 @@ func (w Way) Destroys() bool {
 	}
 	isOrder := roleOf(words[0]) == events.Destroys && !alsoNouns.Has(words[0])
 	return isOrder || sureDestroyers.HasAny(words)
+}
+
+// NamesHarm reports whether the way is named after a removal or an overwrite.
+func (w Way) NamesHarm() bool {
+	words := w.Words()
+	isHarm := slices.ContainsFunc(words, NamesDestruction) || replacesAll.HasAny(words)
+	harmsOrInsists := isHarm || insisting.HasAny(words)
+	return w.Value != false && harmsOrInsists
 }
 
 // Follows reports whether the way is named after what lies under a record, or hangs on it.

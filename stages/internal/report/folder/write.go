@@ -16,6 +16,7 @@ import (
 	"github.com/droptest/droptest/stages/internal/report"
 	"github.com/droptest/droptest/stages/internal/report/ci"
 	"github.com/droptest/droptest/stages/internal/report/page"
+	"github.com/droptest/droptest/stages/internal/report/policy"
 )
 
 // SaveEvents writes the folder's file of events.
@@ -42,7 +43,7 @@ func Write(dir string, run *report.Run) error {
 		runfolder.Markdown: func(run *report.Run) ([]byte, error) { return page.Markdown(run) },
 		runfolder.SARIF:    ci.SARIF,
 		runfolder.JUnit:    ci.JUnit,
-		runfolder.Policy:   policy,
+		runfolder.Policy:   policy.YAML,
 	}
 	// A guard may be running on the last run's policy, which is then why this run has nothing open.
 	if _, err := os.Stat(filepath.Join(dir, runfolder.Policy)); err == nil && len(run.Exposed(events.Open)) == 0 {
@@ -126,26 +127,4 @@ func relative(from, to string) string {
 		return filepath.ToSlash(rel)
 	}
 	return to
-}
-
-// policy merges the stand-in controls of the open findings.
-func policy(run *report.Run) ([]byte, error) {
-	merged, header := events.Policy{Schema: events.PolicySchema}, report.Say("policy", "empty")
-	for _, f := range run.Exposed(events.Open) {
-		if f.Verdict != events.Rejected {
-			header = report.Say("policy", "open")
-			merged.Merge(run.Exploits[f.ID].Policy)
-		}
-	}
-	if len(run.Unguardable()) > 0 {
-		header += report.Say("policy", "unguardable")
-	}
-	if len(merged.Allowlist) > 0 {
-		header += report.Say("policy", "allowlist")
-	}
-	if merged.Memory != nil {
-		header += report.Say("policy", "memory")
-	}
-	text, err := schemas.YAML(merged)
-	return append([]byte(header), text...), err
 }
