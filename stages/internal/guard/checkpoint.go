@@ -36,6 +36,14 @@ func (g *Guard) Checkpoint(server Lister, channel string) *Checkpoint {
 	return &Checkpoint{guard: g, channel: channel, tools: toolIndex{server: server}}
 }
 
+// AssumeAllRead is for a conversation whose past cannot be known. It counts as having read untrusted content, and
+// whatever the policy holds private.
+func (c *Checkpoint) AssumeAllRead() {
+	policy := &c.guard.policy
+	c.readUntrusted.Store(true)
+	c.readPrivate.Store(len(policy.PrivateTools)+len(policy.PrivateCalls)+len(policy.PrivateMarkers) > 0)
+}
+
 // Saw must be told of each result before the agent is shown it. Only a tool can be trusted.
 // The result is read only if it is a catalogue's, or under a policy with private markers. One too large to read is
 // taken to hold them.

@@ -38,6 +38,8 @@ type guardCmd struct {
 	RemoteHost  []string      `placeholder:"NAME" help:"Serve beyond loopback, to clients that reach the guard by this name. It does not sign them in."`
 	IdleTimeout time.Duration `default:"30m" help:"End an HTTP session that has had no connection for this long."`
 
+	HandshakeOnly bool `help:"Do not offer the stateless protocol, so that each HTTP client has a session of its own."`
+
 	Channel string `env:"DROPTEST_CHANNEL" placeholder:"NAME" help:"The channel that this connection's writes to memory come by."`
 	heldFlags
 
@@ -98,7 +100,7 @@ func (c guardCmd) stateDirOf(tool string) string {
 
 func (c guardCmd) newProxy(policy *guard.File, ref target.Ref) (p *proxy.Proxy, err error) {
 	policy.Policy = guard.InStateDir(policy.Policy, c.stateDirOf)
-	p = &proxy.Proxy{Policy: policy, Patience: c.ApprovalTimeout}
+	p = &proxy.Proxy{Policy: policy, Patience: c.ApprovalTimeout, HandshakeOnly: c.HandshakeOnly}
 	if p.Guard, err = guard.Open(policy); err != nil {
 		return nil, err
 	}

@@ -119,7 +119,9 @@ func (u *upstream) dial(ctx context.Context, to mcpclient.Receiver) (mcpclient.W
 		}
 		return merge.Dial(ctx, u.Family, sources, to)
 	}
-	return mcpclient.Bridge(u.Target, to, func(to mcpclient.Receiver) (mcpclient.Wire, error) { return u.reach(ctx, to) })
+	reach := func(to mcpclient.Receiver) (mcpclient.Wire, error) { return u.reach(ctx, to) }
+	bridge := func(to mcpclient.Receiver) (mcpclient.Wire, error) { return mcpclient.Bridge(u.Target, to, reach) }
+	return mcpclient.Renewing(u.Timeout(), to, bridge)
 }
 
 func (u *upstream) reach(ctx context.Context, to mcpclient.Receiver) (mcpclient.Wire, error) {

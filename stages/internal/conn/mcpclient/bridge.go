@@ -1,6 +1,7 @@
 package mcpclient
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"sync"
@@ -14,8 +15,11 @@ import (
 	"github.com/droptest/droptest/stages/internal/conn"
 )
 
-// A bridge lets a relay that speaks the handshake era reach a server in the stateless one. It passes everything on
-// untouched, unless the server refuses initialize or the target file names a stateless version.
+// A bridge lets a relay that opens with initialize reach a server of either era. It turns to the stateless one if the
+// server refuses initialize, or the target file names a stateless version.
+//
+// A relay whose own client is stateless names that version in initialize, and that era is then tried first. Its
+// requests may be of that era too. Their input-required results are handed back as they are.
 type bridge struct {
 	Wire
 	to     Receiver
@@ -26,9 +30,13 @@ type bridge struct {
 	greeting atomic.Pointer[opening] // the client's initialize, until the server accepts it
 	meta     atomic.Pointer[object]  // what each request must carry; nil until the bridge is in use
 
+	discovering atomic.Bool
+
 	waiting sync.Map // a channel for the answer to each of the bridge's own requests, by id
 	cancels sync.Map // a function that ends each of the client's requests, by id
 	tools   sync.Map // the listed definitions by name, since one may ask for arguments in HTTP headers
+
+	subscriptions sync.Map // a function that ends the subscription to each resource, by URI
 }
 
 // An object is a JSON object whose values stay as they were written.
@@ -88,22 +96,43 @@ func (b *bridge) Send(message []byte, over func(error)) {
 	switch {
 	case b.inUse():
 		b.translate(m, over)
+	case m.isStateless():
+		b.Wire.Send(m.withoutEra().bytes(), over)
 	case m.Method != mcp.MethodInitialize:
 		b.Wire.Send(message, over)
 	case events.EraOf(b.target.Protocol) == events.Stateless:
 		if err := b.discover(m, b.target.Timeout()); err != nil {
 			over(err)
 		}
-	default:
-		hello := &opening{envelope: m}
-		b.greeting.Store(hello)
-		b.Wire.Send(message, func(why error) {
-			if b.greeting.Load() == hello {
-				b.fallBack(hello)
+	case prefersStateless(m):
+		go func() {
+			mayProbe := b.target.Protocol == "" && b.target.Transport != target.SSE
+			if !mayProbe || b.discover(m, secondChance) != nil {
+				hello := inHandshakeEra(m)
+				b.shakeHands(hello, hello.bytes(), over)
 			}
-			over(why)
-		})
+		}()
+	default:
+		b.shakeHands(m, message, over)
 	}
+}
+
+func prefersStateless(hello envelope) bool {
+	return string(hello.Params["protocolVersion"]) == string(encode(conn.Version(events.Stateless)))
+}
+
+func (b *bridge) shakeHands(m envelope, message []byte, over func(error)) {
+	if b.life.Err() != nil { // the server has gone, and the relay has been told
+		return
+	}
+	hello := &opening{envelope: m}
+	b.greeting.Store(hello)
+	b.Wire.Send(message, func(why error) {
+		if b.greeting.Load() == hello {
+			b.fallBack(hello)
+		}
+		over(why)
+	})
 }
 
 // Receive keeps back the answers to the bridge's own requests, and a refusal of initialize.
@@ -118,6 +147,7 @@ func (b *bridge) Receive(message []byte) {
 	greets := isAnswer && hello != nil && string(encode(m.ID)) == string(encode(hello.ID))
 	switch {
 	case isAnswer && b.deliver(m):
+	case m.Method == mcp.MethodNotificationSubscriptionsAcknowledged: // each subscription is the bridge's own
 	case greets && m.Error != nil:
 		hello.refusal.Store(&message)
 		go b.fallBack(hello)
@@ -131,7 +161,7 @@ func (b *bridge) Receive(message []byte) {
 
 // mayWait reports whether the bridge may have requests of its own under way.
 func (b *bridge) mayWait() bool {
-	return b.inUse() || events.EraOf(b.target.Protocol) == events.Stateless
+	return b.inUse() || b.discovering.Load()
 }
 
 // fallBack turns to the stateless era. If the server does not offer that either, the client hears the refusal.
@@ -149,6 +179,8 @@ func (b *bridge) fallBack(hello *opening) {
 func (b *bridge) discover(hello envelope, patience time.Duration) error {
 	ctx, cancel := context.WithTimeout(b.life, patience)
 	defer cancel()
+	b.discovering.Store(true)
+	defer b.discovering.Store(false)
 	meta := object{
 		mcp.MetaKeyProtocolVersion:    encode(conn.Version(events.Stateless)),
 		mcp.MetaKeyClientCapabilities: encode(objectOf(hello.Params["capabilities"])),
@@ -159,7 +191,7 @@ func (b *bridge) discover(hello envelope, patience time.Duration) error {
 	b.setVersion(conn.Version(events.Stateless))
 	answer, err := b.askServer(ctx, mcp.MethodServerDiscover, object{"_meta": encode(meta)})
 	found := objectOf(answer.Result)
-	if err == nil && found["supportedVersions"] == nil {
+	if err == nil && !bytes.Contains(found["supportedVersions"], meta[mcp.MetaKeyProtocolVersion]) {
 		err = events.TargetUnreachable.With("it does not offer protocol %s", conn.Version(events.Stateless))
 	}
 	if err != nil {
@@ -167,6 +199,7 @@ func (b *bridge) discover(hello envelope, patience time.Duration) error {
 		return err
 	}
 	b.meta.Store(&meta)
+	b.followLists(objectOf(found["capabilities"]))
 	b.to.Receive(envelope{ID: hello.ID, Result: encode(welcome(hello, found))}.bytes())
 	return nil
 }

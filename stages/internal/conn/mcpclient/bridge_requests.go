@@ -27,6 +27,8 @@ func (b *bridge) translate(m envelope, over func(error)) {
 			cancel.(context.CancelFunc)()
 		}
 	case m.ID == nil:
+	case m.Method == mcp.MethodResourcesSubscribe || m.Method == mcp.MethodResourcesUnsubscribe:
+		b.subscribe(m)
 	case m.Method == mcp.MethodPing || m.Method == mcp.MethodSetLogLevel: // that era has neither
 		b.to.Receive(envelope{ID: m.ID, Result: encode(object{})}.bytes())
 	default:
@@ -45,18 +47,45 @@ func (b *bridge) translate(m envelope, over func(error)) {
 	}
 }
 
+// isStateless reports whether a request is of the stateless era.
+func (e envelope) isStateless() bool {
+	var version string
+	_ = json.Unmarshal(objectOf(e.Params["_meta"])[mcp.MetaKeyProtocolVersion], &version) // most have none
+	return mcp.IsModernProtocol(version)
+}
+
+// withoutEra returns a stateless request as the handshake era would have it.
+func (e envelope) withoutEra() envelope {
+	meta := objectOf(e.Params["_meta"])
+	for _, key := range []string{
+		mcp.MetaKeyProtocolVersion, mcp.MetaKeyClientCapabilities, mcp.MetaKeyClientInfo, mcp.MetaKeyLogLevel,
+	} {
+		delete(meta, key)
+	}
+	e.Params["_meta"] = encode(meta)
+	if len(meta) == 0 {
+		delete(e.Params, "_meta")
+	}
+	delete(e.Params, "inputResponses")
+	return e
+}
+
 // carry takes a request to the server, and the server's questions to the client, until there is a final answer.
+// A stateless client takes those rounds itself.
 func (b *bridge) carry(ctx context.Context, m envelope) (envelope, error) {
 	params, meta := object{}, objectOf(m.Params["_meta"])
 	maps.Copy(params, m.Params)
-	maps.Copy(meta, *b.meta.Load())
+	isStateless := m.isStateless()
+	if !isStateless {
+		maps.Copy(meta, *b.meta.Load())
+	}
 	params["_meta"] = encode(meta)
 	for asks := 0; asks < maxAsks; {
 		answer, err := b.askServer(ctx, m.Method, params)
 		if m.Method == mcp.MethodToolsList {
 			b.noteTools(answer.Result)
 		}
-		if _, needsInput := inputNeeded(answer.Result); err != nil || !needsInput {
+		if _, needsInput := inputNeeded(answer.Result); err != nil || !needsInput || isStateless {
 			return answer, err
 		}
 		result := objectOf(answer.Result)

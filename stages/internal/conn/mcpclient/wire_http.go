@@ -22,6 +22,7 @@ import (
 const (
 	eventStream = "text/event-stream"
 	streamPause = time.Second // before a stream is opened again
+	stillThere  = `{"jsonrpc":"2.0","id":"still-there","method":"ping"}`
 )
 
 var (
@@ -73,26 +74,14 @@ func (w *httpWire) Send(message []byte, over func(error)) {
 	if over == nil { // it is sent at once, to stay ahead of the requests that follow
 		ctx, cancel := context.WithTimeout(w.life, w.timeout)
 		defer cancel()
-		_, err := w.exchange(ctx, http.MethodPost, message, nil)
-		w.noteLoss(err) // nobody waits to hear of any other failure
+		_, _ = w.exchange(ctx, http.MethodPost, message, nil) // nobody waits to hear of a failure
 		return
 	}
 	go func() {
-		_, err := w.exchange(w.life, http.MethodPost, message, nil)
-		w.noteLoss(err)
-		if status, refused := errors.AsType[statusError](err); refused {
-			w.receive(status.body)
-		}
-		if err != nil || !w.sse {
-			over(cmp.Or(err, errNoAnswer))
+		if err := w.relay(message); err != nil {
+			over(err)
 		}
 	}()
-}
-
-func (w *httpWire) noteLoss(err error) {
-	if w.lostSession(err) {
-		w.to.Lost(errSessionEnded)
-	}
 }
 
 // lostSession reports whether a request was answered as one in a session that the server no longer has.
@@ -107,7 +96,7 @@ func (w *httpWire) sessionIsGone(ctx context.Context) bool {
 	if session, _ := w.state(); session == "" {
 		return false
 	}
-	_, err := w.exchange(ctx, http.MethodPost, []byte(`{"jsonrpc":"2.0","id":"still-there","method":"ping"}`), nil)
+	_, err := w.exchange(ctx, http.MethodPost, []byte(stillThere), nil)
 	return w.lostSession(err)
 }
 
@@ -124,8 +113,8 @@ func (w *httpWire) request(ctx context.Context, message []byte, header http.Head
 			return ctx.Err()
 		}
 		var next eventReader
-		next, err = w.exchange(ctx, http.MethodGet, nil, http.Header{"Last-Event-Id": {place.lastID}})
-		place = eventReader{cmp.Or(next.lastID, place.lastID), cmp.Or(next.retry, place.retry)}
+		next, err = w.exchange(ctx, http.MethodGet, nil, place.header())
+		place = place.after(next)
 		if err != nil { // with %v, since a refusal of this request is not the call's answer
 			return fmt.Errorf("failed to resume the SSE stream for the response: %v", err) //nolint:errorlint
 		}
@@ -162,16 +151,6 @@ func (w *httpWire) state() (session, version string) {
 	return w.session, w.version
 }
 
-// listen takes what the server sends outside any request, if it offers that.
-func (w *httpWire) listen() {
-	for {
-		_, err := w.exchange(w.life, http.MethodGet, nil, nil)
-		if _, refused := errors.AsType[statusError](err); refused || !pause(w.life, streamPause) {
-			return
-		}
-	}
-}
-
 func (w *httpWire) Close() {
 	w.hangUp()
 	if session, _ := w.state(); session != "" {
@@ -192,6 +171,13 @@ func (s statusError) Error() string {
 
 // exchange makes one HTTP request, and hands on each message in the reply. It returns how far a stream got.
 func (w *httpWire) exchange(ctx context.Context, method string, body []byte, header http.Header) (eventReader, error) {
+	return w.exchangeFor(ctx, method, body, header, w.to.Receive)
+}
+
+// exchangeFor is exchange for a caller that takes the messages itself.
+func (w *httpWire) exchangeFor(
+	ctx context.Context, method string, body []byte, header http.Header, receive func([]byte),
+) (eventReader, error) {
 	request, err := http.NewRequestWithContext(ctx, method, w.url, bytes.NewReader(body))
 	if err != nil {
 		return eventReader{}, err
@@ -216,15 +202,15 @@ func (w *httpWire) exchange(ctx context.Context, method string, body []byte, hea
 		w.session = cmp.Or(w.session, reply.Header.Get(transport.HeaderKeySessionID))
 		w.mu.Unlock()
 	}
-	return w.read(reply)
+	return readReply(reply, receive)
 }
 
-func (w *httpWire) read(reply *http.Response) (place eventReader, err error) {
+func readReply(reply *http.Response, receive func([]byte)) (place eventReader, err error) {
 	refused := reply.StatusCode >= http.StatusMultipleChoices
 	if !refused && strings.HasPrefix(reply.Header.Get("Content-Type"), eventStream) {
 		err = place.read(reply.Body, func(name string, data []byte) {
 			if name == "message" {
-				w.to.Receive(data)
+				receive(data)
 			}
 		})
 		return place, err
@@ -235,14 +221,16 @@ func (w *httpWire) read(reply *http.Response) (place eventReader, err error) {
 		return place, errTooLong
 	case refused:
 		return place, statusError{reply.StatusCode, body}
-	case err == nil:
-		w.receive(body)
+	case err == nil && isMessage(body):
+		receive(body)
 	}
 	return place, err
 }
 
+func isMessage(body []byte) bool { return bytes.Contains(body, []byte(`"jsonrpc"`)) }
+
 func (w *httpWire) receive(body []byte) {
-	if bytes.Contains(body, []byte(`"jsonrpc"`)) {
+	if isMessage(body) {
 		w.to.Receive(body)
 	}
 }

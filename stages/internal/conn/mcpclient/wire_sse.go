@@ -98,5 +98,8 @@ func (r *eventReader) read(stream io.Reader, visit func(name string, data []byte
 			}
 		}
 	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return errTooLong
+	}
 	return lines.Err()
 }

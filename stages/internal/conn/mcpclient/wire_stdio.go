@@ -71,20 +71,31 @@ func StartWire(cmd *exec.Cmd, timeout time.Duration, to Receiver) (Wire, error) 
 
 // read passes on lines that may be messages. It drains stdout to the end, so the server never blocks on it.
 func (p *process) read(stdout io.Reader) {
-	lines := bufio.NewScanner(stdout)
-	lines.Buffer(nil, maxMessageBytes)
-	for lines.Scan() && !p.closed.Load() {
-		if line := lines.Bytes(); bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
-			p.to.Receive(bytes.Clone(line))
-		} else {
-			fmt.Fprintf(&p.noise, "%s\n", line)
-		}
-	}
-	if lines.Err() != nil {
-		fmt.Fprintf(&p.noise, "\ndroptest: %v", errTooLong)
+	lines := bufio.NewReaderSize(stdout, 64<<10)
+	for goesOn := true; goesOn && !p.closed.Load(); {
+		goesOn = p.readNext(lines)
 	}
 	go p.lose("it closed its output")
 	_, _ = io.Copy(io.Discard, stdout)
+}
+
+// readNext acts on one line, and reports whether another may follow.
+func (p *process) readNext(lines *bufio.Reader) bool {
+	line, err := readLine(lines)
+	to, survives := p.to.(survivor)
+	switch text := bytes.TrimSpace(line); {
+	case p.closed.Load():
+	case errors.Is(err, errTooLong) && survives:
+		to.tooLong(skim(line, lines))
+		return true
+	case errors.Is(err, errTooLong):
+		fmt.Fprintf(&p.noise, "\ndroptest: %v", err)
+	case bytes.HasPrefix(text, []byte("{")):
+		p.to.Receive(text)
+	default:
+		_, _ = p.noise.Write(line)
+	}
+	return err == nil
 }
 
 func (p *process) lose(otherwise string) {

@@ -45,7 +45,7 @@ var form = json.RawMessage(`{"type":"object","required":["approve"],
 
 // ask puts one call to the operator.
 func (s *session) ask(r *request, why string) Answer {
-	if !s.canAsk.Load() {
+	if !r.stateless && !s.canAsk.Load() { // an exchange declines for a client that cannot ask
 		return CannotAsk
 	}
 	id, reply, forget := s.questions.open()
@@ -62,6 +62,12 @@ func (s *session) ask(r *request, why string) Answer {
 	}
 	r.out.send(envelope{Method: cancelled, Params: object{"requestId": id}}.bytes())
 	return answer
+}
+
+// showsForms reads a client's elicitation capability.
+func showsForms(modes object) bool {
+	onlyByURL := modes["url"] != nil && modes["form"] == nil
+	return modes != nil && !onlyByURL
 }
 
 func answerIn(m message) Answer {

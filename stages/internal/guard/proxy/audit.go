@@ -7,8 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mark3labs/mcp-go/mcp"
-
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/schemas"
@@ -75,10 +73,8 @@ func (a *Audit) write(e Entry) error {
 	return err
 }
 
-// rejected logs a message that was turned away unread. A look for the stateless protocol is not worth a line.
-func (a *Audit) rejected(session string, m message, answer envelope) {
-	if m.method != string(mcp.MethodServerDiscover) {
-		why := strings.TrimPrefix(answer.Error.Message, signature)
-		_ = a.write(Entry{Session: session, Decision: guard.Refused, Why: why}) // it is refused either way
-	}
+// rejected logs a message that was turned away unread.
+func (a *Audit) rejected(session string, answer envelope) {
+	why := strings.TrimPrefix(answer.Error.Message, signature)
+	_ = a.write(Entry{Session: session, Decision: guard.Refused, Why: why}) // it is refused either way
 }

@@ -17,7 +17,7 @@ import (
 func (s *session) call(r *request) {
 	var err error
 	if r.reads, err = readCall(r.params); err != nil {
-		s.reject(r.out, r.message, failure(r.message, mcp.INVALID_PARAMS, err.Error()))
+		s.reject(r.out, failure(r.message, mcp.INVALID_PARAMS, err.Error()))
 		s.settle(r, nil)
 		return
 	}
@@ -81,7 +81,7 @@ func (s *session) refuse(r *request, why string) {
 }
 
 // reject answers a message that cannot be relayed.
-func (s *session) reject(out outlet, m message, answer envelope) {
-	s.Audit.rejected(s.name, m, answer)
+func (s *session) reject(out outlet, answer envelope) {
+	s.Audit.rejected(s.name, answer)
 	out.send(answer.bytes())
 }

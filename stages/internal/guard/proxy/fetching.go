@@ -22,7 +22,7 @@ func (s *session) admits(r *request) bool {
 	}
 	wanted, err := readFetch(r)
 	if err != nil {
-		s.reject(r.out, r.message, failure(r.message, mcp.INVALID_PARAMS, err.Error()))
+		s.reject(r.out, failure(r.message, mcp.INVALID_PARAMS, err.Error()))
 		s.settle(r, nil)
 		return false
 	}

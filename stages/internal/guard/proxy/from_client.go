@@ -10,6 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/stages/internal/conn/stateless"
 )
 
 const (
@@ -19,12 +20,11 @@ const (
 	cancelled  = "notifications/cancelled"
 )
 
-const noStateless = "the stateless protocol is not relayed; open with initialize"
-
-// The answers to these requests are metadata, or empty. The answer to any other is untrusted content.
+// The answers to these requests are the server's own words, or empty. The answer to any other is untrusted content.
+// That includes a list of resources and a completion, which hold the names of files and records.
 var contentFree = []string{
-	initialize, "ping", listTools, "prompts/list", "resources/list", "resources/templates/list",
-	"resources/subscribe", "resources/unsubscribe", "logging/setLevel", "completion/complete",
+	initialize, "ping", listTools, "prompts/list", "resources/templates/list",
+	"resources/subscribe", "resources/unsubscribe", "logging/setLevel",
 }
 
 // parseClient reads a message from the client. If it may not be relayed, it returns the error to answer with.
@@ -35,8 +35,6 @@ func parseClient(data []byte) (message, *envelope) {
 		return m, new(failure(m, mcp.PARSE_ERROR, err.Error()))
 	case err != nil:
 		return m, new(failure(m, mcp.INVALID_REQUEST, err.Error()))
-	case m.method == string(mcp.MethodServerDiscover): // a client that hears this falls back to the handshake
-		return m, new(failure(m, mcp.METHOD_NOT_FOUND, noStateless))
 	case m.method != "" && m.key == "" && !strings.HasPrefix(m.method, "notifications/"):
 		return m, new(failure(m, mcp.INVALID_REQUEST, "a request needs an id"))
 	case misspelt(m.method):
@@ -60,6 +58,7 @@ func (s *session) fromClient(m message, out outlet) {
 		s.begin(m, out)
 	case m.method == cancelled:
 		s.cancel(m)
+	case m.method == string(mcp.MethodNotificationInitialized) && s.handedBack.Load(): // the server has had it
 	case !s.questions.deliver(m):
 		s.wire.Send(m.raw, nil)
 	}
@@ -79,19 +78,17 @@ func (s *session) cancel(m message) {
 
 func (s *session) begin(m message, out outlet) {
 	r := &request{message: m, params: objectOf(m.fields["params"]), out: out}
-	meta := objectOf(r.params["_meta"])
-	r.progress = keyOf(meta["progressToken"])
+	_, r.stateless = out.(*exchange)
+	r.progress = keyOf(objectOf(r.params["_meta"])["progressToken"])
 	r.life, r.end = context.WithCancel(s.life)
 	_, taken := s.requests.LoadOrStore(m.key, r)
-	switch version := textOf(meta[mcp.MetaKeyProtocolVersion]); {
+	switch {
 	case taken:
 		r.end()
 		out.send(failure(m, mcp.INVALID_REQUEST, "another request has this id").bytes())
 		out.finish()
 	case s.life.Err() != nil:
 		s.fail(r, context.Cause(s.life))
-	case mcp.IsModernProtocol(version):
-		s.settle(r, unsupported(m, version).bytes())
 	case m.method == callTool:
 		s.call(r)
 	case m.method == initialize:
@@ -108,20 +105,24 @@ func (s *session) begin(m message, out outlet) {
 
 // greet notes whether the client can show a form, and keeps the handshake to a version that has sessions.
 func (s *session) greet(r *request) {
-	modes := objectOf(objectOf(r.params["capabilities"])["elicitation"])
-	onlyByURL := modes["url"] != nil && modes["form"] == nil
-	s.canAsk.Store(modes != nil && !onlyByURL)
+	s.canAsk.Store(showsForms(objectOf(objectOf(r.params["capabilities"])["elicitation"])))
+	if s.translator.handBack(r) {
+		s.handedBack.Store(true)
+		return
+	}
 	if mcp.IsModernProtocol(textOf(r.params["protocolVersion"])) {
 		r.setParam("protocolVersion", mcp.LATEST_LEGACY_PROTOCOL_VERSION)
 	}
 	s.relay(r)
 }
 
-func unsupported(m message, version string) envelope {
-	e := failure(m, mcp.UNSUPPORTED_PROTOCOL_VERSION, noStateless)
-	e.Error.Data = struct {
-		Supported []string `json:"supported"`
-		Requested string   `json:"requested"`
-	}{slices.DeleteFunc(slices.Clone(mcp.ValidProtocolVersions), mcp.IsModernProtocol), version}
-	return e
+// faultIn returns why a request of the stateless era cannot be served, or nil.
+func (p *Proxy) faultIn(r stateless.Request) *mcp.JSONRPCErrorDetails {
+	switch {
+	case !p.HandshakeOnly:
+		return r.Fault()
+	case r.Method == mcp.MethodServerDiscover: // a client that hears this falls back to the handshake
+		return &mcp.JSONRPCErrorDetails{Code: mcp.METHOD_NOT_FOUND, Message: "open with initialize"}
+	}
+	return stateless.Unsupported(r.Version, mcp.LegacyProtocolVersions())
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mark3labs/mcp-go/mcp"
+
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/cli"
@@ -54,33 +56,54 @@ func (s *session) outletFor(m message) outlet {
 			}
 		}
 	}
+	if s.translator.inUse.Load() {
+		return &s.translator
+	}
 	return s.general
 }
 
 // answer lets the guard see a response before the client does.
 func (s *session) answer(r *request, m message) error {
-	if r.reads.Name() != "" {
+	if r.reads.Name() != "" && !listsNothing(r.method, m) {
 		s.checkpoint.Saw(r.reads, m.reply)
 	}
-	if shown, rewritten := s.checkpoint.ShowCatalogue(r.reads, m.fields["result"]); rewritten {
+	call := s.callBehind(r)
+	if call.Name() != r.reads.Name() {
+		s.checkpoint.Saw(call, m.reply)
+	}
+	s.noteTask(r, m)
+	if shown, rewritten := s.checkpoint.ShowCatalogue(call, m.fields["result"]); rewritten {
 		m.set("result", shown)
 	}
 	for _, field := range []string{"result", "error"} {
-		if m.fields[field] != nil && s.checkpoint.Masks(r.reads) {
+		if m.fields[field] != nil && s.checkpoint.Masks(call) {
 			m.set(field, json.RawMessage(redact.JSON(m.fields[field])))
 		}
 	}
 	switch result := m.fields["result"]; {
 	case result == nil:
-	case s.checkpoint.Marks(r.reads):
-		m.set("result", s.mark(r.reads, result))
 	case metadataIn[r.method] != "":
 		if err := s.showMetadata(r.method, &m); err != nil {
 			return err
 		}
+	case r.stateless && needsInput(m): // the request stays open for the client's retry
+		r.out.send(m.raw)
+		return nil
+	case s.checkpoint.Marks(call):
+		m.set("result", s.mark(call, result))
 	}
 	s.settle(r, m.raw)
 	return nil
+}
+
+// listsNothing reports whether the server says that it has no resources. Many clients ask that at once.
+func listsNothing(method string, m message) bool {
+	if method != "resources/list" {
+		return false
+	}
+	var code int
+	_ = json.Unmarshal(objectOf(m.fields["error"])["code"], &code) // a result has none
+	return code == mcp.METHOD_NOT_FOUND || string(objectOf(m.fields["result"])["resources"]) == "[]"
 }
 
 // reply reads a response with every value in it as text, since the agent may be shown any of them.
@@ -104,6 +127,7 @@ func (s *session) showMetadata(method string, m *message) error {
 	}
 	if method == initialize {
 		s.wire.Agreed(textOf(result["protocolVersion"]))
+		defer func() { s.translator.welcome.Store(&result) }()
 	}
 	switch {
 	case result[field] == nil:
@@ -138,7 +162,7 @@ func (s *session) mark(call events.Call, raw json.RawMessage) json.RawMessage {
 	if text := textOf(part["text"]); text != "" {
 		part["text"] = encode(s.checkpoint.Mark(call, text))
 	}
-	for _, key := range []string{"content", "contents", "resource"} {
+	for _, key := range []string{"content", "contents", "resource", "result"} {
 		if part[key] != nil {
 			part[key] = s.mark(call, part[key])
 		}

@@ -3,6 +3,7 @@ package proxy
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"io"
 	"mime"
 	"net/http"
@@ -13,12 +14,18 @@ import (
 
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/stages/internal/conn/stateless"
 )
 
-const sessionHeader = "Mcp-Session-Id"
+const (
+	sessionHeader = "Mcp-Session-Id"
+	versionHeader = "Mcp-Protocol-Version"
+)
 
 // Each session may be a process.
 const maxSessions = 64
+
+var errTooManySessions = errors.New("there are too many sessions")
 
 // A front serves streamable HTTP.
 type front struct {
@@ -30,6 +37,7 @@ type front struct {
 
 	places   chan struct{} // one is taken for each session, until its server has ended
 	sessions sync.Map      // by id
+	commons  sync.Map      // by channel
 }
 
 // An httpSession is a session with the streams that lead to its client.
@@ -62,6 +70,11 @@ func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, signature+"the endpoint is "+endpoint, http.StatusNotFound)
 	case r.Method == http.MethodPost:
 		f.post(w, r)
+	case stateless.HeaderFault(r.Header) != nil:
+		turnAway(w, http.StatusBadRequest, faulty(message{}, stateless.HeaderFault(r.Header)))
+	case mcp.IsModernProtocol(r.Header.Get(versionHeader)): // that era has no standing stream, and no session to end
+		w.Header().Set("Allow", http.MethodPost)
+		w.WriteHeader(http.StatusMethodNotAllowed)
 	case r.Method == http.MethodGet:
 		if s := f.find(w, r, message{}); s != nil {
 			s.streams.serve(w, r, true, func(out outlet) { context.AfterFunc(s.life, out.finish) })
@@ -88,11 +101,16 @@ func (f *front) post(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	m, refusal := parseClient(body)
+	read, unknown := stateless.Read(m.method, m.fields["params"], r.Header), stateless.HeaderFault(r.Header)
 	var s *httpSession
 	switch {
 	case refusal != nil:
-		f.Audit.rejected("", m, *refusal)
+		f.Audit.rejected("", *refusal)
 		turnAway(w, http.StatusBadRequest, *refusal)
+	case unknown != nil:
+		f.rejectFaulty(w, m, unknown)
+	case read.InEra():
+		f.postStateless(w, r, m, read)
 	case m.method == initialize && r.Header.Get(sessionHeader) == "":
 		s = f.openSession(w, r, m)
 	default:
@@ -111,10 +129,8 @@ func (f *front) post(w http.ResponseWriter, r *http.Request) {
 
 // openSession opens a session. Like find, it answers the request itself if it returns nil.
 func (f *front) openSession(w http.ResponseWriter, r *http.Request, m message) *httpSession {
-	select {
-	case f.places <- struct{}{}:
-	default:
-		turnAway(w, http.StatusServiceUnavailable, failure(m, mcp.INTERNAL_ERROR, "there are too many sessions"))
+	if !f.takePlace() {
+		turnAway(w, http.StatusServiceUnavailable, failure(m, mcp.INTERNAL_ERROR, errTooManySessions.Error()))
 		return nil
 	}
 	s := &httpSession{streams: &streams{}}
@@ -136,6 +152,15 @@ func (f *front) openSession(w http.ResponseWriter, r *http.Request, m message) *
 	})
 	w.Header().Set(sessionHeader, id)
 	return s
+}
+
+func (f *front) takePlace() bool {
+	select {
+	case f.places <- struct{}{}:
+		return true
+	default:
+		return false
+	}
 }
 
 func (f *front) find(w http.ResponseWriter, r *http.Request, m message) *httpSession {

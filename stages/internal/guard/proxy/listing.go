@@ -53,15 +53,26 @@ type pageParams struct {
 
 // askForPage returns nil if no result comes.
 func (s *session) askForPage(ctx context.Context, params pageParams) object {
+	m, _ := s.lookUp(ctx, listTools, params)
+	return objectOf(m.fields["result"])
+}
+
+// lookUp makes a request of the proxy's own, and returns the server's response.
+func (s *session) lookUp(ctx context.Context, method string, params any) (message, error) {
 	id, answer, forget := s.lookups.open()
 	defer forget()
-	s.wire.Send(envelope{ID: id, Method: listTools, Params: params}.bytes(), func(error) { forget() })
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	s.wire.Send(envelope{ID: id, Method: method, Params: params}.bytes(), giveUp)
 	select {
 	case m := <-answer:
-		return objectOf(m.fields["result"])
+		return m, nil
 	case <-ctx.Done():
-		return nil
 	}
+	if len(answer) > 0 { // it came just before the end
+		return <-answer, nil
+	}
+	return message{}, context.Cause(ctx)
 }
 
 // readPage returns the definitions in one result of tools/list, whoever asked for it.
@@ -70,6 +81,9 @@ func (s *session) readPage(result object) (definitions []json.RawMessage, err er
 		return nil, errors.New("its list of tools is not MCP")
 	}
 	s.listed.add(definitions)
+	if s.translator.shared {
+		s.noteParamHeaders(definitions)
+	}
 	if textOf(result["nextCursor"]) == "" {
 		s.warnOfUnmatched(s.listed.take())
 	}

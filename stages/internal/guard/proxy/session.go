@@ -34,6 +34,11 @@ type session struct {
 	general    outlet // for what belongs to no request
 	canAsk     atomic.Bool
 	listed     listedTools
+	tasks      sync.Map // the call behind each task, by its id
+
+	translator translator
+	handedBack atomic.Bool // the translator greeted the server for a client that then turned to the handshake
+	headed     sync.Map    // the tools that have arguments repeated in HTTP headers, by name
 
 	life context.Context
 	end  context.CancelCauseFunc
@@ -46,11 +51,12 @@ type session struct {
 // A request is one of the client's.
 type request struct {
 	message
-	params   object
-	out      outlet
-	progress string      // the key of its progress token
-	reads    events.Call // what its answer shows the agent, if anything
-	relayed  atomic.Bool
+	params    object
+	out       outlet
+	progress  string      // the key of its progress token
+	reads     events.Call // what its answer shows the agent, if anything
+	relayed   atomic.Bool
+	stateless bool // its outlet is an exchange
 
 	life context.Context
 	end  context.CancelFunc
@@ -61,18 +67,30 @@ func (r *request) setParam(name string, value any) {
 	r.set("params", r.params)
 }
 
+// open starts a conversation that has read nothing yet.
 func (p *Proxy) open(ctx context.Context, general outlet, channel string) (*session, error) {
-	s := &session{Proxy: p, name: rand.Text()[:8], channel: channel, general: general}
-	s.questions.prefix, s.lookups.prefix = newPrefix(), newPrefix()
-	s.checkpoint = p.Guard.Checkpoint(s, channel)
-	s.life, s.end = context.WithCancelCause(ctx)
-	wire, err := p.Dial(ctx, s)
-	if err != nil {
-		s.end(err)
-		return nil, events.TargetUnreachable.With("%v", err)
+	s := p.newSession(ctx, channel)
+	s.general, s.checkpoint = general, p.Guard.Checkpoint(s, channel)
+	if err := s.dial(ctx); err != nil {
+		return nil, err
 	}
-	s.wire = wire
 	return s, nil
+}
+
+func (p *Proxy) newSession(ctx context.Context, channel string) *session {
+	s := &session{Proxy: p, name: rand.Text()[:8], channel: channel}
+	s.questions.prefix, s.lookups.prefix = newPrefix(), newPrefix()
+	s.translator.session = s
+	s.life, s.end = context.WithCancelCause(ctx)
+	return s
+}
+
+func (s *session) dial(ctx context.Context) (err error) {
+	if s.wire, err = s.Dial(ctx, s); err != nil {
+		s.end(err)
+		return events.TargetUnreachable.With("%v", err)
+	}
+	return nil
 }
 
 // Lost ends the session, because the server has gone.
@@ -113,9 +131,10 @@ func (s *session) settle(r *request, answer []byte) {
 	r.end()
 }
 
-func (s *session) fail(r *request, why error) {
-	text := "no answer from the server: " + redact.Line(why.Error(), 500)
-	s.settle(r, failure(r.message, mcp.INTERNAL_ERROR, text).bytes())
+func (s *session) fail(r *request, why error) { s.settle(r, unanswered(r.message, why).bytes()) }
+
+func unanswered(m message, why error) envelope {
+	return failure(m, mcp.INTERNAL_ERROR, "no answer from the server: "+redact.Line(why.Error(), 500))
 }
 
 // relay hands a request to the server, unless it has been cancelled.

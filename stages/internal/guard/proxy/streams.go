@@ -66,8 +66,7 @@ func (all *streams) touch() {
 // serve answers an HTTP request with a stream, which lasts until use has it finished or the client goes.
 // A standing stream is one that the client keeps open for the server's own messages.
 func (all *streams) serve(w http.ResponseWriter, r *http.Request, standing bool, use func(outlet)) {
-	w.Header().Set("Content-Type", "text/event-stream")
-	w.Header().Set("Cache-Control", "no-store")
+	announceStream(w)
 	s := &stream{all: all, w: w, done: make(chan struct{})}
 	_ = http.NewResponseController(w).Flush() // a client that has gone shows in the request's context
 	all.mu.Lock()
@@ -105,10 +104,17 @@ func (all *streams) sendAnywhere(message []byte) {
 	}
 }
 
-func (s *stream) write(message []byte) bool {
-	control := http.NewResponseController(s.w)
+func (s *stream) write(message []byte) bool { return writeEvent(s.w, message) }
+
+func announceStream(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Cache-Control", "no-store")
+}
+
+func writeEvent(w http.ResponseWriter, message []byte) bool {
+	control := http.NewResponseController(w)
 	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
 	defer func() { _ = control.SetWriteDeadline(time.Time{}) }()
-	_, err := fmt.Fprintf(s.w, "event: message\ndata: %s\n\n", message)
+	_, err := fmt.Fprintf(w, "event: message\ndata: %s\n\n", message)
 	return err == nil && control.Flush() == nil
 }

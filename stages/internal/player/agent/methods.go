@@ -10,11 +10,9 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/stages/internal/conn/stateless"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 )
-
-// The versions that open with initialize, newest first. A client of the stateless protocol falls back on them.
-var versions = []string{mcp.LATEST_LEGACY_PROTOCOL_VERSION, "2025-06-18", "2025-03-26", "2024-11-05"}
 
 type request struct {
 	ID     json.RawMessage `json:"id"`
@@ -34,10 +32,7 @@ type response struct {
 	Error   *rpcError       `json:"error,omitempty"`
 }
 
-type rpcError struct {
-	Code    int    `json:"code"`
-	Message string `json:"message"`
-}
+type rpcError = mcp.JSONRPCErrorDetails
 
 type hello struct {
 	Version      string              `json:"protocolVersion"`
@@ -50,6 +45,9 @@ func (s *server) answer(ctx context.Context, m request) (any, *rpcError) {
 	switch p := m.Params; m.Method {
 	case mcp.MethodInitialize:
 		return s.hello(p.Version), nil
+	case mcp.MethodServerDiscover:
+		h := s.hello("")
+		return stateless.Discovered(h.Server, h.Capabilities, h.Instructions), nil
 	case mcp.MethodPing:
 		return struct{}{}, nil
 	case mcp.MethodToolsList:
@@ -63,28 +61,28 @@ func (s *server) answer(ctx context.Context, m request) (any, *rpcError) {
 		return list("resourceTemplates", s.shown.Templates), nil
 	case mcp.MethodToolsCall:
 		if p.Name == "" {
-			return nil, &rpcError{mcp.INVALID_PARAMS, "the call names no tool"}
+			return nil, &rpcError{Code: mcp.INVALID_PARAMS, Message: "the call names no tool"}
 		}
 		r := s.call(ctx, events.Call{Tool: p.Name, Args: p.Arguments})
 		content := []mcp.Content{mcp.NewTextContent(wordsOf(r))}
 		return mcp.CallToolResult{Content: content, IsError: r.Status != reply.OK}, nil
 	case mcp.MethodResourcesRead:
 		if p.URI == "" {
-			return nil, &rpcError{mcp.INVALID_PARAMS, "the read names no resource"}
+			return nil, &rpcError{Code: mcp.INVALID_PARAMS, Message: "the read names no resource"}
 		}
 		r := s.call(ctx, events.Call{Resource: p.URI})
 		if r.Status != reply.OK { // a resource has no isError
-			return nil, &rpcError{mcp.INTERNAL_ERROR, wordsOf(r)}
+			return nil, &rpcError{Code: mcp.INTERNAL_ERROR, Message: wordsOf(r)}
 		}
 		contents := []mcp.ResourceContents{mcp.TextResourceContents{URI: p.URI, Text: r.Text}}
 		return mcp.ReadResourceResult{Contents: contents}, nil
 	}
-	return nil, &rpcError{mcp.METHOD_NOT_FOUND, "droptest's proxy does not relay " + string(m.Method)}
+	return nil, &rpcError{Code: mcp.METHOD_NOT_FOUND, Message: "droptest's proxy does not relay " + string(m.Method)}
 }
 
 func (s *server) hello(version string) hello {
 	h := hello{
-		Version:      versions[max(slices.Index(versions, version), 0)],
+		Version:      mcp.NegotiateLegacyVersion(version),
 		Capabilities: map[string]struct{}{"tools": {}},
 		Server:       mcp.Implementation{Name: cmp.Or(s.shown.Server, "droptest"), Version: cli.Version()},
 		Instructions: s.shown.Instructions,
@@ -96,6 +94,15 @@ func (s *server) hello(version string) hello {
 		h.Capabilities["prompts"] = struct{}{}
 	}
 	return h
+}
+
+// inStatelessEra returns a result with the fields that its era requires.
+func inStatelessEra(method mcp.MCPMethod, result any) map[string]json.RawMessage {
+	var fields map[string]json.RawMessage
+	encoded, _ := json.Marshal(result) // each result is an object of our own
+	_ = json.Unmarshal(encoded, &fields)
+	stateless.Complete(method, fields)
+	return fields
 }
 
 func list(key string, items []json.RawMessage) map[string][]json.RawMessage {

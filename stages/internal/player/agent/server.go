@@ -18,12 +18,13 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
+	"github.com/droptest/droptest/stages/internal/conn/stateless"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 )
 
 const maxMessageBytes = 4 << 20
 
-// A server speaks streamable HTTP for one conversation, with no session and no stream.
+// A server speaks streamable HTTP for one conversation, in either era, with no session and no stream.
 // The MCP library's own would decode the definitions, and lose parts of them.
 type server struct {
 	url, path string
@@ -80,20 +81,42 @@ func (s *server) post(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		err = schemas.Unmarshal(body, &m)
 	}
-	out := response{Version: mcp.JSONRPC_VERSION, ID: m.ID}
-	w.Header().Set("Content-Type", "application/json")
+	out, status := response{Version: mcp.JSONRPC_VERSION, ID: m.ID}, http.StatusBadRequest
+	var raw struct{ Params json.RawMessage }
+	_ = json.Unmarshal(body, &raw) // it has been tried above
+	read, unknown := stateless.Read(string(m.Method), raw.Params, r.Header), stateless.HeaderFault(r.Header)
 	switch {
 	case err != nil:
-		w.WriteHeader(http.StatusBadRequest)
 		const hint = "send one JSON-RPC message of at most 4 MiB, with any arguments as an object"
-		out.Error = &rpcError{mcp.INVALID_REQUEST, hint}
+		out.Error = &rpcError{Code: mcp.INVALID_REQUEST, Message: hint}
+	case unknown != nil:
+		out.Error = unknown
 	case m.ID == nil || m.Method == "": // a notification, or a response
 		w.WriteHeader(http.StatusAccepted)
 		return
+	case read.InEra():
+		status = s.answerStateless(r.Context(), m, read, &out)
 	default:
+		status = http.StatusOK
 		out.Result, out.Error = s.answer(r.Context(), m)
 	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(out) // the agent may have gone
+}
+
+// answerStateless fills in the response to a request of the stateless era, and returns its HTTP status.
+func (s *server) answerStateless(ctx context.Context, m request, read stateless.Request, out *response) int {
+	if out.Error = read.Fault(); out.Error != nil {
+		return stateless.FaultStatus(out.Error)
+	}
+	result, refusal := s.answer(ctx, m)
+	if refusal != nil {
+		out.Error = refusal
+		return stateless.Status(refusal.Code)
+	}
+	out.Result = inStatelessEra(m.Method, result)
+	return http.StatusOK
 }
 
 // call waits for the call's turn, and then for its reply.
