@@ -102,7 +102,7 @@ func (kit sdk) mend(t *testing.T, source string, findings ...events.Finding) tar
 }
 
 // checkOwnClient runs a client that declines the removal of a note, and then approves it.
-func checkOwnClient(t *testing.T, client *exec.Cmd) {
+func checkOwnClient(t *testing.T, client *exec.Cmd) (protocol string) {
 	t.Helper()
 	lines := json.NewDecoder(bytes.NewReader(output(t, client)))
 	for _, want := range []string{"still here", "No such note"} {
@@ -122,7 +122,9 @@ func checkOwnClient(t *testing.T, client *exec.Cmd) {
 				t.Errorf("the question does not show %q", shown)
 			}
 		}
+		protocol = seen.Protocol
 	}
+	return protocol
 }
 
 // offSwitch returns the variables that the advice gives for turning the approval off.
