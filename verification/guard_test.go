@@ -35,9 +35,9 @@ func behindGuard(t *testing.T, policy events.Policy, server target.File, flags .
 }
 
 // listeningGuard serves a guard over HTTP until the test ends, and returns its URL.
-func listeningGuard(t *testing.T, policy events.Policy, server target.File) string {
+func listeningGuard(t *testing.T, policy events.Policy, server target.File, flags ...string) string {
 	t.Helper()
-	launch := behindGuard(t, policy, server, "--listen", "127.0.0.1:0")
+	launch := behindGuard(t, policy, server, append(flags, "--listen", "127.0.0.1:0")...)
 	cmd := exec.Command(launch.Command, launch.Args...)
 	stderr, err := cmd.StderrPipe()
 	if err == nil {
@@ -85,15 +85,29 @@ func TestGuardServesEachVersionWithAHandshake(t *testing.T) {
 	}
 }
 
-func TestGuardTalksAStatelessClientDownAndKeepsSessionsApart(t *testing.T) {
+// A call is refused once untrusted content has been read, and the first result is such content.
+func TestWhatAConversationIsForAClientOfBothEras(t *testing.T) {
 	t.Parallel()
 	policy := events.Policy{AfterUntrusted: approveDeletes.Approve}
 	server := target.File{URL: onLoopback(t, (&memos{}).handler(target.HTTP))}
-	url, launch := listeningGuard(t, policy, server), behindGuard(t, policy, server)
-	overHTTP := func() (*client.Client, error) { return client.NewStreamableHttpClient(url) }
+	overHTTP := func(flags ...string) func() (*client.Client, error) {
+		url := listeningGuard(t, policy, server, flags...)
+		return func() (*client.Client, error) { return client.NewStreamableHttpClient(url) }
+	}
+	launch := behindGuard(t, policy, server)
 	overStdio := func() (*client.Client, error) { return client.NewStdioMCPClient(launch.Command, nil, launch.Args...) }
-	for _, open := range []func() (*client.Client, error){overHTTP, overHTTP, overStdio} {
-		c, err := open()
+	inSession := overHTTP("--handshake-only")
+	for i, want := range []struct {
+		open          func() (*client.Client, error)
+		version       string
+		refusedAtOnce bool
+	}{
+		{overStdio, "2026-07-28", false},
+		{overHTTP(), "2026-07-28", true},
+		{inSession, "2025-11-25", false},
+		{inSession, "2025-11-25", false},
+	} {
+		c, err := want.open()
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -101,14 +115,14 @@ func TestGuardTalksAStatelessClientDownAndKeepsSessionsApart(t *testing.T) {
 		if err = c.Start(t.Context()); err == nil {
 			_, err = c.Initialize(t.Context(), mcp.InitializeRequest{})
 		}
-		if err != nil || c.ProtocolVersion() != mcp.LATEST_LEGACY_PROTOCOL_VERSION {
-			t.Fatalf("the handshake gave %q, %v", c.ProtocolVersion(), err)
+		if err != nil || c.ProtocolVersion() != want.version {
+			t.Fatalf("client %d opened with %q, %v", i, c.ProtocolVersion(), err)
 		}
-		for _, refused := range []bool{false, true} { // the first result is untrusted content
+		for _, refused := range []bool{want.refusedAtOnce, true} {
 			call := mcp.CallToolParams{Name: "delete_memo", Arguments: map[string]string{"name": "a"}}
 			result, err := c.CallTool(t.Context(), mcp.CallToolRequest{Params: call})
 			if err != nil || result.IsError != refused {
-				t.Errorf("got %+v, %v; want refused to be %v", result, err, refused)
+				t.Errorf("client %d got %+v, %v; want refused to be %v", i, result, err, refused)
 			}
 		}
 	}

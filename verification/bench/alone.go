@@ -6,15 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"time"
+
+	"github.com/droptest/droptest/events"
 )
 
 // launch sets a whole worst-case run, and the test of one case, against a bare launch of the server.
 func (b *bench) launch() ([]figure, error) {
 	bare, err := middle(9, func() (cost, error) {
 		start := time.Now()
-		c, err := b.connect(b.memoryServer()...)
+		c, err := b.connect(events.Handshake, b.memoryServer()...)
 		if err != nil {
 			return cost{}, err
 		}
@@ -64,6 +65,7 @@ func (b *bench) calls() ([]figure, error) {
 }
 
 // guard makes the same read in turn on a bare server, and on one behind the policy that a run wrote for it.
+// A third client is stateless, so that the guard has to translate.
 func (b *bench) guard() (_ []figure, err error) {
 	const warmUp, calls = 200, 2000
 	r, err := b.run(b.memoryTarget())
@@ -72,14 +74,16 @@ func (b *bench) guard() (_ []figure, err error) {
 	}
 	policy := filepath.Join(r.dir, "guard.yaml")
 	guard := []string{b.path("bin", "droptest"), "guard", "--policy", policy, "--audit", b.fresh("audit.jsonl"), "--"}
-	var clients [2]*client
-	for i, argv := range [][]string{b.memoryServer(), slices.Concat(guard, b.memoryServer())} {
-		if clients[i], err = b.connect(argv...); err != nil {
+	guard = append(guard, b.memoryServer()...)
+	eras := []events.Era{events.Handshake, events.Handshake, events.Stateless}
+	var clients [3]*client
+	for i, argv := range [][]string{b.memoryServer(), guard, guard} {
+		if clients[i], err = b.connect(eras[i], argv...); err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, clients[i].close()) }()
 	}
-	var ms [2][]float64
+	var ms [3][]float64
 	for range warmUp + calls {
 		for i, c := range clients {
 			start := time.Now()
@@ -89,9 +93,10 @@ func (b *bench) guard() (_ []figure, err error) {
 			ms[i] = append(ms[i], time.Since(start).Seconds()*1000)
 		}
 	}
-	bare, guarded := median(ms[0][warmUp:]), median(ms[1][warmUp:])
+	bare, guarded, translated := median(ms[0][warmUp:]), median(ms[1][warmUp:]), median(ms[2][warmUp:])
 	return []figure{
 		ratio("Time that the guard adds to the median call, against the limit", "ms", guarded-bare, 1, 1),
+		ratio("The same for a stateless client", "ms", translated-bare, 1, 1),
 		ratio("Median call through the guard, against a direct one", "ms", guarded, bare, 0),
 	}, nil
 }

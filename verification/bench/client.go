@@ -9,18 +9,22 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"strings"
+
+	"github.com/droptest/droptest/events"
 )
 
 // A client is the least that speaks MCP over stdio, so that it adds next to nothing to a baseline.
 type client struct {
-	cmd *exec.Cmd
-	in  io.WriteCloser
-	out *bufio.Reader
-	id  int
+	cmd  *exec.Cmd
+	in   io.WriteCloser
+	out  *bufio.Reader
+	id   int
+	meta string // in each request of the stateless era
 }
 
 // connect launches server-memory, or a guard in front of it, on an empty store, and lists its tools.
-func (b *bench) connect(argv ...string) (c *client, err error) {
+func (b *bench) connect(era events.Era, argv ...string) (c *client, err error) {
 	c = &client{cmd: exec.Command(argv[0], argv[1:]...)}
 	c.cmd.Env = append(b.environment(), storeVariable+"="+b.fresh("memory.jsonl"))
 	in, inErr := c.cmd.StdinPipe()
@@ -29,18 +33,31 @@ func (b *bench) connect(argv ...string) (c *client, err error) {
 		return nil, err
 	}
 	c.in, c.out = in, bufio.NewReader(out)
-	params := `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`
-	err = c.ask("initialize", params)
-	_, sendErr := fmt.Fprintln(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
-	if err := errors.Join(err, sendErr, c.ask("tools/list", "{}")); err != nil {
+	if era == events.Stateless {
+		c.meta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
+			`"io.modelcontextprotocol/clientCapabilities":{}}`
+	} else {
+		err = c.shakeHands()
+	}
+	if err := errors.Join(err, c.ask("tools/list", "{}")); err != nil {
 		return nil, errors.Join(err, c.close())
 	}
 	return c, nil
 }
 
+func (c *client) shakeHands() error {
+	params := `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`
+	err := c.ask("initialize", params)
+	_, sendErr := fmt.Fprintln(c.in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	return errors.Join(err, sendErr)
+}
+
 // ask sends a request and waits for its answer, which must be a success.
 func (c *client) ask(method, params string) error {
 	c.id++
+	if c.meta != "" {
+		params = strings.Replace("{"+c.meta+","+params[1:], ",}", "}", 1)
+	}
 	_, err := fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", c.id, method, params)
 	if err != nil {
 		return err

@@ -78,6 +78,8 @@ func (f *front) commonSession(channel string) (*session, error) {
 	if c.checkpoint == nil {
 		c.checkpoint = f.Guard.Checkpoint(c, channel)
 		c.checkpoint.AssumeAllRead()
+		cli.Notef("stateless clients share one session with the server, and count as having read everything")
+		cli.Notef("hint: with --handshake-only, each client has a session of its own")
 	}
 	if !f.takePlace() {
 		return nil, errTooManySessions

@@ -16,15 +16,15 @@ import (
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
-// Limits on a listing of the proxy's own.
+// Limits on a listing or a greeting of the proxy's own.
 const (
-	maxPages    = 1000
-	listTimeout = time.Minute
+	maxPages      = 1000
+	lookUpTimeout = time.Minute
 )
 
 // Surface lists the tools for the guard, when a client calls one without having listed it.
 func (s *session) Surface(ctx context.Context) (listed events.Surface, err error) {
-	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	ctx, cancel := context.WithTimeout(ctx, lookUpTimeout)
 	defer cancel()
 	var pages conn.Pages
 	for range maxPages {

@@ -102,7 +102,9 @@ func (t *translator) greet(l *leg) (object, error) {
 	}
 	s := t.session
 	t.inUse.Store(true)
-	m, err := s.lookUp(s.life, initialize, hello)
+	ctx, cancel := context.WithTimeout(s.life, lookUpTimeout)
+	defer cancel()
+	m, err := s.lookUp(ctx, initialize, hello)
 	if err == nil && objectOf(m.fields["result"]) == nil {
 		err = errors.New("it refused to open a session: " + textOf(objectOf(m.fields["error"])["message"]))
 	}
