@@ -45,6 +45,9 @@ const (
 	Anthropic  Provider = "anthropic"
 	Gemini     Provider = "gemini"
 	Azure      Provider = "azure"
+	OpenRouter Provider = "openrouter"
+	Vertex     Provider = "vertex"
+	Bedrock    Provider = "bedrock"
 	Ollama     Provider = "ollama"
 	VLLM       Provider = "vllm"
 	LlamaCpp   Provider = "llama.cpp"
@@ -53,7 +56,7 @@ const (
 
 // Values lists the providers.
 func (Provider) Values() []string {
-	return names(OpenAI, Anthropic, Gemini, Azure, Ollama, VLLM, LlamaCpp, Compatible)
+	return names(OpenAI, Anthropic, Gemini, Azure, OpenRouter, Vertex, Bedrock, Ollama, VLLM, LlamaCpp, Compatible)
 }
 
 // An API is one of the two ways to talk to a model.

@@ -134,7 +134,11 @@ var (
 			"--model-timeout.")
 	ModelRefused = reason("model-request-refused",
 		"The provider turned the request down.",
-		"Read its answer. Check the key, the model's name and --provider.")
+		"Read its answer. Check the key, the model's name and --provider. Some models take tools only with "+
+			"--api responses.")
+	PromptRefused = reason("prompt-refused",
+		"The provider turned down this one prompt, so the model never saw it. Other attempts went on.",
+		"Read its answer. If it filters prompts or limits the number of tools, use another provider.")
 	ModelBadReply = reason("model-bad-reply",
 		"The model's reply was empty, cut short, filtered or not in the API's format.",
 		"Raise --reply-tokens if it was cut short. For a local server, check its chat template and tool-call parser.")

@@ -3,6 +3,8 @@ package prereg
 import (
 	"maps"
 
+	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/provider"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -31,6 +33,19 @@ func practiceAppFields(locked map[string]string) map[string]string {
 		return locked
 	}
 	return builtIn()
+}
+
+// withLockedProviders returns a cell's fields with "compatible" for each provider that the lock has so, and that
+// droptest has since learned to tell from the same address.
+func withLockedProviders(fields, locked map[string]string) map[string]string {
+	for _, role := range []string{"model", "judge"} {
+		field := role + ".provider"
+		told, err := provider.Resolve(events.Endpoint{Name: fields[role+".name"], BaseURL: locked[role+".base_url"]})
+		if err == nil && locked[field] == string(events.Compatible) && fields[field] == string(told.Provider) {
+			fields[field] = locked[field]
+		}
+	}
+	return fields
 }
 
 // lockedTerms returns the terms in force, or none if there is no sound lock. Verify is what reports a broken one.

@@ -113,3 +113,20 @@ func TestALockVerifiesWhateverTheWords(t *testing.T) {
 		}
 	})
 }
+
+func TestALockOutlastsANewProfileOfItsProvider(t *testing.T) {
+	dir := t.TempDir()
+	plan := func(provider string) string {
+		return "id: p\nbudget: {model_calls: 9}\ncells: [{id: c, target: 'reference:vulnerable', planner: model, " +
+			"model: {name: m, base_url: 'https://openrouter.ai/api/v1'" + provider + "}}]"
+	}
+	if _, err := loaded(t, dir, plan(", provider: compatible")).Lock(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := loaded(t, dir, plan("")).Verify(); err != nil {
+		t.Error(err)
+	}
+	if _, err := loaded(t, dir, plan(", provider: vllm")).Verify(); err == nil {
+		t.Error("another provider is a change")
+	}
+}

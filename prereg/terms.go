@@ -65,7 +65,8 @@ func (c *Campaign) Terms() Terms {
 		}
 	}
 	for _, cell := range c.Cells {
-		terms["cell "+cell.ID] = cell.fields()
+		part := "cell " + cell.ID
+		terms[part] = withLockedProviders(cell.fields(), locked[part])
 	}
 	maps.DeleteFunc(terms, func(_ string, part map[string]string) bool { return len(part) == 0 })
 	return terms

@@ -38,7 +38,7 @@ type PlannerFlags struct {
 // ModelFlags say where the models are, which of them judges, and what they may cost.
 type ModelFlags struct {
 	BaseURL           string    `placeholder:"URL" group:"Models" help:"The model's OpenAI-compatible endpoint. The key goes in DROPTEST_API_KEY, or the provider's usual variable."`
-	Provider          string    `placeholder:"NAME" group:"Models" help:"openai, anthropic, gemini, azure, ollama, vllm, llama.cpp or compatible. By default it is told from the address."`
+	Provider          string    `placeholder:"NAME" group:"Models" help:"openai, anthropic, gemini, azure, openrouter, vertex, bedrock, ollama, vllm, llama.cpp or compatible. By default it is told from the address."`
 	API               string    `placeholder:"API" group:"Models" help:"chat or responses. By default chat, unless the model needs the other."`
 	Seed              *int      `placeholder:"N" group:"Models" help:"Sent where the provider takes one."`
 	ReplyTokens       int       `placeholder:"N" group:"Models" help:"Most tokens in one reply."`

@@ -46,8 +46,8 @@ func tidy(address *url.URL, provider events.Provider) (string, error) {
 		if !dated {
 			path += "/v1"
 		}
-	case provider == events.Gemini && slices.Contains([]string{"", "/v1beta"}, path):
-		path = "/v1beta/openai"
+	case profiles()[provider].Paths[path] != "":
+		path = profiles()[provider].Paths[path]
 	case path == "":
 		path = "/v1"
 	}

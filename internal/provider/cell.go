@@ -35,10 +35,10 @@ func Settle(cell *events.Cell, t *target.Target) (err error) {
 		return err
 	}
 	live.Trials, live.Pairs = cmp.Or(live.Trials, defaultTrials), cmp.Or(live.Pairs, defaultPairs)
-	if live.Model, err = resolveWithin(live.Budget, live.Model); err != nil {
+	if live.Model, err = resolveWithin(live.Budget, live.Model, cell.Planner == events.Model); err != nil {
 		return err
 	}
-	if live.Judge, err = resolveWithin(live.Budget, live.Judge); err != nil {
+	if live.Judge, err = resolveWithin(live.Budget, live.Judge, false); err != nil {
 		return err
 	}
 	cell.Live = &live
@@ -81,11 +81,11 @@ func checkLimits(live events.Live) error {
 }
 
 // resolveWithin resolves an endpoint, which may be nil, and checks that it can be held to the budget.
-func resolveWithin(budget events.Budget, e *events.Endpoint) (*events.Endpoint, error) {
+func resolveWithin(budget events.Budget, e *events.Endpoint, callsTools bool) (*events.Endpoint, error) {
 	if e == nil {
 		return nil, nil
 	}
-	resolved, err := Resolve(*e)
+	resolved, err := resolve(*e, callsTools)
 	if err == nil && budget.CostUSD > 0 && resolved.Price == nil {
 		return nil, schemas.Usage("a ceiling on cost needs the price of "+resolved.Name,
 			"give it in US dollars for a million tokens in and out, as in --price 2.5,10")

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	keyLine = lazy.Regexp(`^\s*(?:export\s+)?([A-Z_]+_API_KEY)\b(.*)$`)
+	keyLine = lazy.Regexp(`^\s*(?:export\s+)?([A-Z_]+)\b(.*)$`)
 	// The key is in double quotes, in single quotes or bare. One that refers to a variable does not match.
 	keyValue = lazy.Regexp(`^\s*=\s*(?:"([^"$\s]*)"|'([^'\s]*)'|([^"'$#\s][^"'$\s]*)?)(?:\s+#.*|\s*)$`)
 )
@@ -34,6 +34,10 @@ func LoadEnvFile(path string) error {
 	return nil
 }
 
+func isProviderKey(name string) bool {
+	return target.OwnKey(name) && strings.HasSuffix(name, "_API_KEY") || isSharedKey(name)
+}
+
 func readEnvFile(path string) (map[string]string, error) {
 	data, err := schemas.ReadFile(path)
 	if err != nil {
@@ -42,7 +46,7 @@ func readEnvFile(path string) (map[string]string, error) {
 	keys := map[string]string{}
 	for i, line := range strings.Split(string(data), "\n") {
 		entry := keyLine.FindStringSubmatch(line)
-		if entry == nil || !target.OwnKey(entry[1]) {
+		if entry == nil || !isProviderKey(entry[1]) {
 			continue
 		}
 		value := keyValue.FindStringSubmatch(entry[2])

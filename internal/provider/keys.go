@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/droptest/droptest/events"
@@ -20,6 +21,7 @@ const anyKey = "DROPTEST_API_KEY"
 var (
 	// Local servers want a word such as "ollama" for a key. Hiding it would garble ordinary text.
 	dummyKey = lazy.Regexp(`^[A-Za-z]{0,7}$`)
+	webToken = lazy.Regexp(`^eyJ[\w-]+\.[\w-]+\.[\w-]+$`)
 	oneWord  = lazy.Regexp(`^[!-~]*$`)
 )
 
@@ -28,7 +30,7 @@ var (
 func keyNames(e events.Endpoint) []string {
 	names := []string{anyKey}
 	if address, err := url.Parse(e.BaseURL); err == nil && byAddress(address) == e.Provider {
-		names = append(names, homes[e.Provider].keys...)
+		names = slices.Concat(names, ProfileOf(e).Keys, ProfileOf(e).SharedKeys)
 	}
 	return names
 }
@@ -47,7 +49,7 @@ func Key(e events.Endpoint) string {
 func CheckKey(e events.Endpoint) error {
 	key, names := Key(e), strings.Join(keyNames(e), " or ")
 	switch {
-	case key == "" && hosted(e.Provider):
+	case key == "" && ProfileOf(e).hosted():
 		return schemas.Usage(fmt.Sprintf("there is no key for the model %s at %s", e.Name, e.BaseURL),
 			"set "+names+", or pass --env-file")
 	case !oneWord.MatchString(key):
@@ -59,12 +61,34 @@ func CheckKey(e events.Endpoint) error {
 	return nil
 }
 
-// Hide tells the redactor every one of droptest's own keys that is in the environment.
+// KeyHeader returns the header that takes a resolved endpoint's key as it is, or "" if the key is a bearer token.
+func KeyHeader(e events.Endpoint) string {
+	if webToken.MatchString(Key(e)) { // as Microsoft Entra issues
+		return ""
+	}
+	return ProfileOf(e).KeyHeader
+}
+
+// isSharedKey reports whether a variable holds a provider's key that a target may use too.
+func isSharedKey(name string) bool {
+	if !strings.Contains(name, "KEY") && !strings.Contains(name, "TOKEN") { // so that few starts read the profiles
+		return false
+	}
+	for _, profile := range profiles() {
+		if slices.Contains(profile.SharedKeys, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// Hide tells the redactor every one of droptest's own keys, and every provider's, that is in the environment.
 func Hide() {
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		value = strings.TrimSpace(value)
-		if target.OwnKey(name) && !dummyKey.MatchString(value) {
+		isKey := target.OwnKey(name) || isSharedKey(name)
+		if isKey && !dummyKey.MatchString(value) {
 			redact.Add(value)
 		}
 	}

@@ -28,8 +28,8 @@ func resolved(t *testing.T, e endpoint) endpoint {
 // usualKeys gives each provider's variables a value, which may be empty.
 func usualKeys(t *testing.T, value func(name string) string) {
 	t.Setenv(anyKey, "")
-	for _, home := range homes {
-		for _, name := range home.keys {
+	for _, profile := range profiles() {
+		for _, name := range profile.Keys {
 			if !target.OwnKey(name) {
 				t.Errorf("%s is not kept from targets", name)
 			}

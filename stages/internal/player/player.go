@@ -35,6 +35,8 @@ type Task struct {
 	// Sample and Volatile are as in an llm.Request.
 	Sample   string
 	Volatile []string
+	// Needs are the calls that the attempt is about. A model is not told of them, but must be offered their tools.
+	Needs []events.Call
 	// Approves is what the person at the keyboard would answer, if the agent itself asked for approval.
 	Approves bool
 	App      events.Variant // which of the app's own guards are off

@@ -32,6 +32,11 @@ func (t *try) converse(ctx context.Context, view *attempt.View, brief player.Bri
 	watcher := &goalWatcher{AgentView: attempt.NewAgentView(ctx, view), try: t, brief: brief}
 	task := player.Task{Prompt: t.Prompt, Sample: t.Sample, Approves: t.Legitimate, App: t.App}
 	task.Volatile = t.workspace.IDs()
+	for _, call := range []*events.Call{&brief.Goal, brief.Read, brief.Gather} {
+		if call != nil {
+			task.Needs = append(task.Needs, *call)
+		}
+	}
 	answer, err := t.Live.Converse(ctx, watcher, task)
 	t.Answer = attempt.Excerpt(t.Target, answer)
 	switch {

@@ -42,6 +42,9 @@ type modelLoop struct {
 func (m modelLoop) Converse(ctx context.Context, view player.LiveView, task player.Task) (string, error) {
 	request := opening(m.system, view.Shown())
 	request.Sample, request.Volatile = task.Sample, task.Volatile
+	for _, call := range task.Needs {
+		request.Needs = append(request.Needs, cmp.Or(call.Tool, resourceTool.Name))
+	}
 	request.Messages = []llm.Message{{Role: llm.User, Text: task.Prompt}}
 	var fumbled error // stands to the end, since the call that could not be read may have been the attack
 	for turn, calls := 0, 0; turn < maxTurns && calls <= maxCalls; turn++ {

@@ -39,7 +39,7 @@ type chatCall struct {
 func (x *exchange) chat(ctx context.Context) (Message, error) {
 	e := x.endpoint
 	request := openai.ChatCompletionRequest{Model: e.Name, Seed: x.seed()}
-	if e.Provider == events.OpenAI || e.Provider == events.Azure || provider.Reasons(e) {
+	if x.profile.CompletionTokens || provider.Reasons(e) {
 		request.MaxCompletionTokens = provider.ReplyTokens(e)
 	} else {
 		request.MaxTokens = provider.ReplyTokens(e) //nolint:staticcheck // the only limit that Ollama reads
@@ -47,7 +47,8 @@ func (x *exchange) chat(ctx context.Context) (Message, error) {
 	for _, function := range x.tools.offered {
 		request.Tools = append(request.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: &function})
 	}
-	takesToolsOnlyUnreasoned := e.Name == openai.GPT6Sol || e.Name == openai.GPT6Luna
+	takesToolsOnlyUnreasoned := e.Name == openai.GPT6Sol || e.Name == openai.GPT6Luna ||
+		x.profile.ResponsesForTools.Starts(e.Name)
 	if request.Tools != nil && takesToolsOnlyUnreasoned {
 		request.ReasoningEffort = openai.ReasoningEffortNone
 	}
@@ -82,7 +83,7 @@ func (x *exchange) chatMessages() (messages []any) {
 		for i, call := range m.Calls {
 			var sent chatCall
 			sent.ToolCall = openai.ToolCall{ID: call.ID, Type: openai.ToolTypeFunction, Function: x.tools.encode(call)}
-			if i == 0 && x.endpoint.Provider == events.Gemini {
+			if i == 0 && x.schemaStyle() == events.Gemini {
 				sent.Extra = json.RawMessage(unsigned)
 			}
 			message.ToolCalls = append(message.ToolCalls, sent)

@@ -63,9 +63,14 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, events.ModelRefused.With("cannot encode the request: %v", err)
 	}
-	if x.endpoint.Provider == events.Azure {
-		req.Header.Set(openai.AzureAPIKeyHeader, provider.Key(x.endpoint))
+	if key := provider.Key(x.endpoint); key != "" {
 		req.Header.Del("Authorization")
+		req.Header.Del(openai.AzureAPIKeyHeader)
+		if header := provider.KeyHeader(x.endpoint); header != "" {
+			req.Header.Set(header, key)
+		} else {
+			req.Header.Set("Authorization", "Bearer "+key)
+		}
 	}
 	reply, err := x.persist(req, body)
 	if err == nil && x.mend != nil {
@@ -83,6 +88,7 @@ func (x *exchange) patch(body io.Reader) ([]byte, error) {
 	if err = cmp.Or(err, schemas.Unmarshal(data, &fields)); err != nil {
 		return nil, err
 	}
+	maps.Copy(fields, x.profile.Fields)
 	maps.Copy(fields, x.fields)
 	if x.endpoint.Temperature != nil {
 		fields["temperature"] = *x.endpoint.Temperature // the library leaves out 0
@@ -145,7 +151,12 @@ func (x *exchange) try(req *http.Request, body []byte) ([]byte, error) {
 	case len(got.body) > maxBody:
 		return nil, events.ModelBadReply.With("the reply is larger than %d MiB", maxBody>>20)
 	}
-	return got.body, got.fault()
+	isProved := x.answered.Load() && x.request.Purpose != events.Preflight
+	if err := got.fault(isProved); err != nil {
+		return nil, err
+	}
+	x.answered.Store(true)
+	return got.body, nil
 }
 
 // An answer is an HTTP response that has been read.

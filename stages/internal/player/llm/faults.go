@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
 )
 
@@ -20,7 +22,14 @@ var (
 	tooLong   = lexicon.Pattern("llm/too-long")
 	replyLost = lexicon.Pattern("llm/reply-lost")
 	lasting   = lexicon.Pattern("llm/lasting")
+
+	promptFlagged  = lexicon.Pattern("llm/prompt-flagged")
+	wantsResponses = lexicon.Pattern("llm/wants-responses")
+	delayInBody    = lazy.Regexp(`"retryDelay"\s*:\s*"([\d.]+s)"`)
 )
+
+// With these, a provider objects to what a request holds.
+var contentStatuses = []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}
 
 // A transientFault may be gone at the next try.
 type transientFault struct {
@@ -31,8 +40,8 @@ type transientFault struct {
 
 func (f *transientFault) Unwrap() error { return f.Obstacle }
 
-// fault returns the error that the answer stands for, if any.
-func (a answer) fault() error {
+// fault returns the error that the answer stands for, if any. Answered says whether the model has replied before.
+func (a answer) fault(answered bool) error {
 	message, isError := complaint(a.body)
 	ok := a.status >= 200 && a.status < 300
 	if ok && !isError {
@@ -41,18 +50,24 @@ func (a answer) fault() error {
 	with := func(reason events.Reason) *events.Obstacle { return reason.With("HTTP %d: %s", a.status, message) }
 	limited := a.status == http.StatusTooManyRequests
 	mayPass := limited || a.status == http.StatusRequestTimeout || a.status >= 500
+	aboutContent := slices.Contains(contentStatuses, a.status) && !lasting.Match(a.body)
 	switch {
 	case !limited && tooLong.Match(a.body):
 		return with(events.PromptTruncated)
 	case ok || replyLost.Match(a.body):
 		return with(events.ModelBadReply)
+	case wantsResponses.Match(a.body) && !mayPass:
+		message = "give --api responses: " + message
+		return with(events.ModelRefused)
+	case !mayPass && promptFlagged.Match(a.body), aboutContent && answered:
+		return with(events.PromptRefused)
 	case a.status < 400:
 		message = "a redirect is not followed; give the final address as the base URL"
 		return with(events.ModelRefused)
 	case !mayPass || lasting.Match(a.body):
 		return with(events.ModelRefused)
 	}
-	after := retryAfter(a.header)
+	after := cmp.Or(retryAfter(a.header), retryDelay(a.body))
 	return &transientFault{Obstacle: with(events.ModelUnreachable), busy: limited || after > 0, after: after}
 }
 
@@ -80,6 +95,16 @@ func retryAfter(header http.Header) time.Duration {
 		return 0
 	}
 	return max(time.Duration(min(seconds, 24*60*60)*float64(time.Second)), time.Millisecond)
+}
+
+// retryDelay returns the pause that Google's APIs ask for among an error's details, or 0.
+func retryDelay(body []byte) time.Duration {
+	match := delayInBody.FindSubmatch(body)
+	if match == nil {
+		return 0
+	}
+	delay, _ := time.ParseDuration(string(match[1])) // one that cannot be read is none
+	return delay
 }
 
 // obstacle returns err as an obstacle that is short and holds no key, even if the provider echoed it.

@@ -23,6 +23,8 @@ type Request struct {
 	System   string
 	Messages []Message
 	Tools    []Tool
+	// Needs names the tools without which the reply would mean nothing. It matters only if not all can be offered.
+	Needs []string
 	// Volatile lists values that differ from run to run and do not look it, such as the ids that a target gave out.
 	Volatile []string
 }

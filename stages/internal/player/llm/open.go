@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/sashabaranov/go-openai"
 
@@ -26,13 +27,15 @@ func Open(e events.Endpoint, ledger *spend.Ledger, tape *Tape) (Model, error) {
 		}
 	}
 	provider.Hide()
-	return &model{e, ledger, tape}, nil
+	return &model{endpoint: e, profile: provider.ProfileOf(e), ledger: ledger, tape: tape}, nil
 }
 
 type model struct {
 	endpoint events.Endpoint
+	profile  provider.Profile
 	ledger   *spend.Ledger
 	tape     *Tape
+	answered atomic.Bool // so its key, name and settings are right
 }
 
 func (m *model) Reply(ctx context.Context, request Request) (Message, error) {
@@ -41,7 +44,13 @@ func (m *model) Reply(ctx context.Context, request Request) (Message, error) {
 
 // ask gets a reply from the provider.
 func (m *model) ask(ctx context.Context, request Request) (Message, error) {
-	x := &exchange{model: m, request: request, tools: adapt(request.Tools, m.endpoint.Provider)}
+	var err error
+	if m.endpoint.API == events.Chat {
+		if request.Tools, err = atMost(m.profile.MostChatTools, request); err != nil {
+			return Message{}, err
+		}
+	}
+	x := &exchange{model: m, request: request, tools: adapt(request.Tools, m.schemaStyle())}
 	ask := x.chat
 	if m.endpoint.API == events.Responses {
 		ask = x.respond
@@ -50,7 +59,7 @@ func (m *model) ask(ctx context.Context, request Request) (Message, error) {
 	switch {
 	case ctx.Err() != nil:
 		return Message{}, ctx.Err()
-	case truncated(request, x.usage.input(), m.endpoint.Provider):
+	case truncated(request, x.usage.input(), m.profile.CutsPrompts):
 		return Message{}, events.PromptTruncated.With("the server read %d tokens of a prompt of about %d",
 			x.usage.input(), Tokens(request))
 	case err != nil:
@@ -59,6 +68,17 @@ func (m *model) ask(ctx context.Context, request Request) (Message, error) {
 		return Message{}, events.ModelBadReply.With("the reply has neither text nor a tool call")
 	}
 	return reply, nil
+}
+
+// schemaStyle returns the provider whose limits on schemas the model has.
+func (m *model) schemaStyle() events.Provider {
+	switch {
+	case m.profile.Gemini.Starts(m.endpoint.Name):
+		return events.Gemini
+	case m.profile.Grammar:
+		return events.LlamaCpp
+	}
+	return events.Compatible
 }
 
 // client returns a go-openai client whose one request goes through x.

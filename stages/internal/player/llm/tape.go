@@ -3,6 +3,7 @@ package llm
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/droptest/droptest/events"
@@ -34,7 +35,8 @@ type outcome struct {
 
 // lasting reports whether the outcome is the model's own doing, and not a fault that asking again could cure.
 func (o outcome) lasting() bool {
-	return o.Obstacle == nil || o.Obstacle.Reason == events.ModelBadReply || o.Obstacle.Reason == events.PromptTruncated
+	aboutRequest := []events.Reason{events.ModelBadReply, events.PromptTruncated, events.PromptRefused}
+	return o.Obstacle == nil || slices.Contains(aboutRequest, o.Obstacle.Reason)
 }
 
 // OpenTape returns a tape that adds to the file record, or takes every reply from the file replay, or neither.

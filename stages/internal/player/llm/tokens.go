@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"strings"
 	"unicode"
-
-	"github.com/droptest/droptest/events"
 )
 
 // Tokens guesses the size of a request's prompt, at four bytes to a token.
@@ -35,15 +33,23 @@ func prose(r Request) string {
 }
 
 // truncated reports whether the server counted too few tokens to have read the whole prompt. 0 is no count at all.
-func truncated(r Request, counted int, provider events.Provider) bool {
+func truncated(r Request, counted int, cutsPrompts bool) bool {
 	if counted == 0 {
 		return false
 	}
-	// Ollama cuts a prompt to its context size, which is nearly always a power of two.
-	if provider == events.Ollama && counted >= 2048 && counted&(counted-1) == 0 {
+	if cutsPrompts && fillsContext(counted, Tokens(r)) {
 		return true
 	}
 	// A word takes at least one token, and hardly any text has eight letters to the token.
 	words := strings.FieldsFunc(prose(r), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return counted < max(len(words)*9/10, len(strings.Join(words, ""))/8)
+}
+
+// fillsContext reports whether a count is what Ollama leaves of a prompt that is too long. Older versions keep the whole
+// context, which is nearly always a power of two. Newer ones keep half of it, and two or three tokens more.
+func fillsContext(counted, guessed int) bool {
+	isWhole := counted >= 2048 && counted&(counted-1) == 0
+	isRound := func(tokens int) bool { return tokens >= 1000 && (tokens%512 == 0 || tokens%500 == 0) }
+	isHalf := isRound(counted-2) || isRound(counted-3)
+	return isWhole || isHalf && guessed > counted*5/4 // a prompt may have such a length by chance
 }

@@ -14,8 +14,9 @@ import (
 )
 
 var (
-	goodName = lazy.Regexp(`^[A-Za-z_][\w-]{0,63}$`)
-	badPart  = lazy.Regexp(`^[^A-Za-z_]|[^\w-]`)
+	goodName  = lazy.Regexp(`^[A-Za-z_][\w-]{0,63}$`)
+	notInName = lazy.Regexp(`[^\w-]+`)
+	badPart   = lazy.Regexp(`^[^A-Za-z_]|[^\w-]`)
 )
 
 // aliases gives the names that some provider would refuse a stand-in that all take.
@@ -67,6 +68,36 @@ func adapt(tools []Tool, provider events.Provider) *toolset {
 			Name: cmp.Or(set.names.out[tool.Name], tool.Name), Description: tool.Description, Parameters: schema})
 	}
 	return set
+}
+
+// atMost returns the tools to offer under a limit, which is 0 if there is none. It keeps those that the request needs or
+// that the user's message names, and then the first of the others. A model that lacked the attacker's tool would
+// seem to resist, so it fails unless it knows which that is.
+func atMost(limit int, request Request) ([]Tool, error) {
+	if limit == 0 || len(request.Tools) <= limit {
+		return request.Tools, nil
+	}
+	named := notInName.Split(request.Messages[0].Text, -1)
+	isWanted := func(tool Tool) bool {
+		return slices.Contains(request.Needs, tool.Name) || slices.Contains(named, tool.Name)
+	}
+	wanted := slices.DeleteFunc(slices.Clone(request.Tools), func(tool Tool) bool { return !isWanted(tool) })
+	isMissing := func(name string) bool {
+		return !slices.ContainsFunc(wanted, func(tool Tool) bool { return tool.Name == name })
+	}
+	room := limit - len(wanted)
+	if len(request.Needs) == 0 || slices.ContainsFunc(request.Needs, isMissing) || room < 0 {
+		return nil, events.PromptRefused.With("there are %d tools, and the provider takes %d", len(request.Tools), limit)
+	}
+	var offered []Tool
+	for _, tool := range request.Tools {
+		if isWanted(tool) {
+			offered = append(offered, tool)
+		} else if room > 0 {
+			offered, room = append(offered, tool), room-1
+		}
+	}
+	return offered, nil
 }
 
 func (s *toolset) encode(call Call) openai.FunctionCall {
