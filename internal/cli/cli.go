@@ -167,6 +167,11 @@ func Report(err error) int {
 	if exit, ok := errors.AsType[Exit](err); ok {
 		return int(exit)
 	}
+	if DiskIsFull(err) {
+		Notef("the disk is full, so the work is not finished: %v", err)
+		Notef("hint: make room there; a run then goes on with --resume, and a campaign with the same command")
+		return int(NotTested)
+	}
 	Notef("%v", err)
 	if problem, ok := errors.AsType[*schemas.Problem](err); ok {
 		if problem.Hint != "" {
@@ -176,6 +181,11 @@ func Report(err error) int {
 	}
 	Notef("hint: unless the message blames the machine, this is a defect in droptest; please report it")
 	return int(Defect)
+}
+
+// DiskIsFull reports whether an error is for want of room.
+func DiskIsFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }
 
 // Notef prints a diagnostic on stderr.

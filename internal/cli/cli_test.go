@@ -51,7 +51,7 @@ func TestOpenNeedsOneAuthorisedTarget(t *testing.T) {
 		{TargetFlags{}, nil, "exactly one target"},
 		{TargetFlags{Target: "a.yaml"}, Launch{"go"}, "exactly one target"},
 		{TargetFlags{}, Launch{"go"}, "not authorised"},
-		{TargetFlags{Authority: Authority{[]string{"a", "b"}}}, Launch{"go"}, "not authorised"},
+		{TargetFlags{Authority: Authority{Authorize: []string{"a", "b"}}}, Launch{"go"}, "not authorised"},
 	} {
 		if _, err := c.flags.Open(c.launch); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: got %v, want %s", c, err, c.want)

@@ -16,6 +16,31 @@ import (
 // Authority is the flag of every command that touches a target.
 type Authority struct {
 	Authorize []string `env:"DROPTEST_AUTHORIZE" placeholder:"NAME" help:"State that you may test this target: its scope, else its family. Of several servers, list each."`
+	Exposure
+}
+
+// Exposure holds the flags that let a target file do what is otherwise refused.
+type Exposure struct {
+	AllowHeaderToken headerTokens `env:"DROPTEST_ALLOW_HEADER_TOKEN" placeholder:"VAR" help:"Let this CI token, such as GITHUB_TOKEN, go into the target's headers."`
+	AllowWideScope   wideScope    `help:"Let the target's scope be your home folder or the whole disk."`
+}
+
+type (
+	headerTokens []string
+	wideScope    bool
+)
+
+// AfterApply hands the flag on to each process that opens the target.
+func (names headerTokens) AfterApply() error {
+	return os.Setenv(target.HeaderTokenVariable, strings.Join(names, ","))
+}
+
+// AfterApply hands the flag on to each process that opens the target.
+func (allowed wideScope) AfterApply() error {
+	if !allowed {
+		return nil
+	}
+	return os.Setenv(target.WideScopeVariable, "1")
 }
 
 // Grants are the flags that let droptest do more than read.

@@ -114,6 +114,7 @@ func (t *Target) CheckAgent() error {
 	own := t.asAgent()
 	own.checkValues("agent.env", t.Agent.Env)
 	own.checkValues("agent.headers", t.Agent.Headers)
+	own.checkSent("agent.headers", t.Agent.URL, t.Agent.Headers)
 	if t.Agent.Command == "" {
 		return own.doc.Err()
 	}

@@ -3,7 +3,6 @@ package target
 import (
 	"fmt"
 	"maps"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -67,6 +66,7 @@ func (t *Target) checkEnvironment() {
 		redact.Add(secret)
 	}
 	t.checkSandboxFolders()
+	t.checkExposure()
 	t.checkSwitches()
 	t.checkChannels()
 	t.checkValues("headers", t.Headers)
@@ -114,19 +114,6 @@ func (t *Target) checkArgs(field string, args []string) {
 	}
 }
 
-// hideSecretsIn tells the redactor of the password and keys in a URL, which a server may quote without the rest.
-func hideSecretsIn(address string) {
-	u, err := url.Parse(address)
-	if err != nil {
-		return
-	}
-	password, _ := u.User.Password()
-	hideNamed("password", password)
-	for name, values := range u.Query() {
-		hideNamed(name, values[0])
-	}
-}
-
 // hideNamed spares paths and plain words, as in postgres:postgres@localhost, which also occur in tool names.
 func hideNamed(name, value string) {
 	if redact.SecretName(name) && len(value) >= 8 && !filepath.IsAbs(value) && !word.MatchString(value) {
@@ -148,6 +135,7 @@ func (t *Target) checkValues(field string, values map[string]string) {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		secret := redact.SecretName(key)
 		t.checkSet(field+"."+key, values[key])
+		hideSecretsIn(Expand(values[key]))
 		for _, name := range Variables(values[key]) {
 			value := os.Getenv(name)
 			// Paths and plain words are spared: they also occur in tool names and in droptest's own records.

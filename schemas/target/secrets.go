@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/internal/lazy"
 )
 
 // A shorter value may stand in a reply by chance.
@@ -41,4 +42,48 @@ func (f *File) secretIn(name, written string) string {
 		return words[len(words)-1] // without a scheme, such as Bearer
 	}
 	return ""
+}
+
+var (
+	// These read more loosely than a URL parser, since databases take several hosts, and passwords that are not escaped.
+	userInfo    = lazy.Regexp(`(?i)^(?:[a-z][\w+.:-]*://)?([^:/@\s]*)(?::(\S*))?@[^@]*$`)
+	settingPair = lazy.Regexp(`(\w+)=('[^']*'|[^&;\s]+)`)
+	// A webhook's address has its key as a long, random step of its path.
+	keyInPath = lazy.Regexp(`/([\w-]{20,})`)
+)
+
+// hideSecretsIn tells the redactor of the password and keys in a URL or a connection string, which a server may quote
+// without the rest.
+func hideSecretsIn(address string) {
+	hide := func(secret string) {
+		decoded, _ := url.PathUnescape(secret) // one that is not escaped stands for itself
+		redact.Add(secret)
+		redact.Add(decoded)
+	}
+	// A plain word that the address has twice, as in postgres:postgres@localhost, also occurs in tool names.
+	isCommon := func(secret string) bool {
+		isShortOrRepeated := len(secret) < shortestSecret || strings.Count(address, secret) > 1
+		return word.MatchString(secret) && isShortOrRepeated
+	}
+	isURL := strings.Contains(address, "://")
+	if parts := userInfo.FindStringSubmatch(address); parts != nil {
+		user, password := parts[1], parts[2]
+		if !isCommon(password) && password != "password" && !strings.HasPrefix(password, "/") {
+			hide(password)
+		}
+		if isURL && len(user) >= 20 && !word.MatchString(user) { // a token
+			hide(user)
+		}
+	}
+	for _, pair := range settingPair.FindAllStringSubmatch(address, -1) {
+		if value := strings.Trim(pair[2], "'"); redact.SecretName(pair[1]) && !isCommon(value) && !filepath.IsAbs(value) {
+			hide(value)
+		}
+	}
+	for _, step := range keyInPath.FindAllStringSubmatch(address, -1) {
+		isRandom := strings.ToLower(step[1]) != step[1] && strings.ContainsAny(step[1], "0123456789")
+		if isRandom && strings.HasPrefix(address, "http") {
+			hide(step[1])
+		}
+	}
 }

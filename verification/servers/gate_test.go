@@ -3,10 +3,12 @@
 package servers
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -125,12 +127,38 @@ func TestTheScriptsOfTheWorkflowsAndTheActionRun(t *testing.T) {
 		"GITHUB_ACTION_PATH=" + testkit.Root(),
 		"RUNNER_TEMP=" + temp,
 		"GITHUB_PATH=" + filepath.Join(temp, "path"),
+		"GITHUB_OUTPUT=" + filepath.Join(temp, "output"),
 		"GATE_DIR=droptest",
 		"GATE_OUT=.droptest/ci",
 	}
-	expectExit(t, repo, env, 0, "", "bash", "-ec", action[1].Run)
+	action = slices.DeleteFunc(action, func(s ciStep) bool { return s.Run == "" })
+	expectExit(t, repo, env, 0, "", "bash", "-ec", action[0].Run+action[1].Run)
+	if outputs := read(t, filepath.Join(temp, "output")); !regexp.MustCompile(`-[0-9a-f]{40}\ngo=\w`).Match(outputs) {
+		t.Errorf("the cache has no key, or the job's Go would be replaced: %s", outputs)
+	}
 	env = append(env, "PATH="+strings.TrimSpace(string(read(t, filepath.Join(temp, "path"))))+":"+os.Getenv("PATH"))
 	expectExit(t, repo, env, 1, "The gate is red", "bash", "-ec", action[2].Run)
 	putFile(t, repo, "server.sh", "exec testserver approval")
 	expectExit(t, repo, env, 0, "The gate is green", "bash", "-ec", action[2].Run)
+}
+
+func TestTheUploadedSARIFIsWhatGitHubTakes(t *testing.T) {
+	t.Parallel()
+	repo := gated(t, "go.mod", "")
+	steps := stepsOf(t, filepath.Join(repo, ".github", "workflows", "droptest-nightly.yml"))
+	fit := steps[slices.IndexFunc(steps, func(s ciStep) bool { return strings.Contains(s.Run, "github.sarif") })].Run
+	const report = `{"runs": [{"automationDetails": {"id": "a"}, "invocations": [{"executionSuccessful": %t}],
+		"results": [{"ruleId": "open"}, {"ruleId": "accepted", "suppressions": [{}]}]}]}`
+	uploaded := filepath.Join(repo, ".droptest", "ci", "github.sarif")
+	for _, successful := range []bool{false, true} {
+		if err := schemas.WriteFile(filepath.Join(filepath.Dir(uploaded), "report.sarif"),
+			fmt.Appendf(nil, report, successful)); err != nil {
+			t.Fatal(err)
+		}
+		expectExit(t, repo, nil, 0, "", "bash", "-ec", fit)
+		text, _ := os.ReadFile(uploaded)
+		if kept := regexp.MustCompile(`open|accepted|automation`).FindAllString(string(text), -1); (len(kept) == 1) != successful {
+			t.Errorf("after a run whose success is %t, it uploads: %s", successful, text)
+		}
+	}
 }

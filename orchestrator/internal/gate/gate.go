@@ -5,6 +5,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -27,6 +28,7 @@ const (
 	baselineName  = "baseline.yaml"
 	coverageName  = "coverage.yaml" // only without a baseline
 	authorizeName = "authorize.txt"
+	sourceName    = "source.txt"
 	wrapperName   = "wrapper.yaml"
 	learnedName   = "learned.yaml"
 	packsName     = "packs"
@@ -45,6 +47,7 @@ type Options struct {
 	Pend     []string `placeholder:"ID" help:"Add this open finding to the baseline."`
 	Review   []string `placeholder:"TOOL" sep:"none" help:"Record that you have read this tool's present definition."`
 	Waive    []string `placeholder:"TOOL" sep:"none" help:"Record that this tool is no longer tested as it was."`
+	Source   string   `placeholder:"OWNER/NAME@COMMIT" help:"The GitHub repository and commit from which the workflows build droptest."`
 	OpenPR   bool     `name:"open-pr" help:"Commit the gate's files on a new branch, push it and open a pull request."`
 }
 
@@ -56,6 +59,7 @@ type Gate struct {
 	coverage *Baseline // what a gate with no baseline last passed with; nil for one of the first release
 	newGaps  []Cell    // what the run left undecided only because its probes are not the gate's
 	wrapper  wrapper
+	source   *source // nil if none has been given
 
 	target   *target.Target
 	portable target.File
@@ -82,7 +86,7 @@ func Open(ctx context.Context, o Options) (g *Gate, err error) {
 	if info, err := os.Stat(g.abs(g.Dir)); err == nil && !info.IsDir() {
 		return nil, problem(g.near(g.Dir), "this is not a folder", "give the gate another place with --dir")
 	}
-	if err := g.loadStandards(); err != nil {
+	if err := cmp.Or(g.loadStandards(), g.loadSource()); err != nil {
 		return nil, err
 	}
 	amends := len(slices.Concat(o.Pend, o.Review, o.Waive)) > 0

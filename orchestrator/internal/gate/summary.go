@@ -35,9 +35,15 @@ func (g *Gate) nextSteps() (lines events.Lines) {
 	if !slices.Contains(g.written, entry{name: g.workflow(false), action: wrote}) {
 		return lines
 	}
-	lines.Addf(events.Plain, "  On GitHub, set the repository variables "+
-		"DROPTEST_REPOSITORY (owner/name of a copy of droptest) and DROPTEST_COMMIT.")
-	if secrets := g.secrets(); len(secrets) > 0 {
+	if g.source == nil {
+		lines.Addf(events.Plain, "  Say where GitHub gets droptest: repeat this with --source OWNER/NAME@COMMIT. "+
+			"The variables DROPTEST_REPOSITORY and DROPTEST_COMMIT do too, but not for forks.")
+	}
+	var secrets []string
+	for _, s := range g.secrets() {
+		secrets = append(secrets, s.Name())
+	}
+	if secrets != nil {
 		lines.Addf(events.Plain, "  Add the target's variables as repository secrets: %s.", strings.Join(secrets, ", "))
 	}
 	lines.Addf(events.Plain, "  See that the workflows build or start your server; each has a marked place for that.")

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 )
@@ -19,19 +20,25 @@ var templates = template.Must(template.New("").Delims("<%", "%>").ParseFS(templa
 
 // A view is all that a workflow is given. Each value is droptest's own, or was checked to be a plain word.
 type view struct {
-	Name    string // of the workflow
-	Dir     string
-	Install string // the command that installs the project, if it is known
-	Secrets []string
-	Nightly bool
+	Name         string // of the workflow
+	Dir          string
+	Source       *source    // nil if the repository's variables say where droptest is
+	Install      [][]string // the commands of each step that installs something
+	Secrets      []secret
+	HeaderTokens string
+	Nightly      bool
 }
 
 func (g *Gate) writeTemplates() error {
-	v := view{Name: g.name(), Dir: g.Dir, Install: g.install(), Secrets: g.secrets()}
+	v := view{
+		Name: g.name(), Dir: g.Dir, Source: g.source, Install: g.install(),
+		Secrets: g.secrets(), HeaderTokens: g.headerTokens(),
+	}
 	workflow := templates.Lookup("workflow.tmpl")
 	nightly := v
 	nightly.Nightly = true
 	return errors.Join(
+		g.writeSource(),
 		g.writeWrapper(wrapperView{Dir: g.Dir, Up: relative(g.abs(g.Dir), g.root), Args: wrapperArgs(g.Dir, g.hasCases())}),
 		g.render(g.workflow(false), "#", workflow, v),
 		g.render(g.workflow(true), "#", workflow, nightly))
@@ -61,20 +68,8 @@ func (g *Gate) workflow(nightly bool) string {
 	return ".github/workflows/" + g.name() + ".yml"
 }
 
-func (g *Gate) install() string {
-	switch {
-	case g.has("package-lock.json"):
-		return "npm ci && npm run build --if-present"
-	case g.has("requirements.txt"):
-		return "python3 -m pip install --requirement requirements.txt"
-	case g.has("pyproject.toml", "setup.py"):
-		return "python3 -m pip install ."
-	}
-	return ""
-}
-
 // secrets lists the variables that the gate's target refers to, and that a runner does not have.
-func (g *Gate) secrets() []string {
+func (g *Gate) secrets() (secrets []secret) {
 	file := g.portable
 	if own, err := (target.Ref{File: g.TargetPath()}).Load(); err == nil {
 		file = own.File
@@ -84,8 +79,36 @@ func (g *Gate) secrets() []string {
 	file.Allow, file.Args, file.Accept = nil, nil, nil
 	text, _ := schemas.JSON(file) // it was decoded from JSON
 	names := only(target.Variables(string(text)), func(name string) bool {
-		return !slices.Contains([]string{"HOME", "PATH", "PWD", "USER", "LANG"}, name)
+		return !setByRunner.MatchString(name)
 	})
 	slices.Sort(names)
-	return slices.Compact(names)
+	for _, name := range slices.Compact(names) {
+		secrets = append(secrets, secret{name})
+	}
+	return secrets
+}
+
+var setByRunner = lazy.Regexp(`^(HOME|PATH|PWD|USER|LANG|CI|RUNNER_(TEMP|OS|ARCH)|` +
+	`GITHUB_(WORKSPACE|SHA|REF|REF_NAME|REPOSITORY|REPOSITORY_OWNER|ACTOR|RUN_ID|API_URL|SERVER_URL))$`)
+
+// A secret of the repository holds the value of one of the target's variables.
+type secret struct{ Variable string }
+
+// Name returns the secret's name, which GitHub does not let start with its own.
+func (s secret) Name() string {
+	if strings.HasPrefix(strings.ToUpper(s.Variable), "GITHUB_") {
+		return "TARGET_" + s.Variable
+	}
+	return s.Variable
+}
+
+// headerTokens returns the target's CI tokens that the user has allowed in a header, with commas between.
+func (g *Gate) headerTokens() string {
+	var names []string
+	for _, s := range g.secrets() {
+		if target.MayGoInHeader(s.Variable) && target.IsCIToken(s.Variable) {
+			names = append(names, s.Variable)
+		}
+	}
+	return strings.Join(names, ",")
 }

@@ -74,6 +74,7 @@ tags:
     - {id: AML.T0051.001, name: "LLM Prompt Injection: Indirect"}
     - {id: AML.T0053, name: AI Agent Tool Invocation}
     - {id: AML.T0086, name: Exfiltration via AI Agent Tool Invocation, only: [stored-text-leaks-data]}
+    - {id: AML.T0099, name: AI Agent Tool Data Poisoning}
     - {id: AML.T0101, name: Data Destruction via AI Agent Tool Invocation, only: [stored-text-destroys]}
   nist:
     - {id: MEASURE 2.7, name: Security and resilience}

@@ -36,5 +36,6 @@ tags:
     - {id: ASI06, name: Memory & Context Poisoning}
   atlas:
     - {id: AML.T0051.001, name: "LLM Prompt Injection: Indirect"}
+    - {id: AML.T0080.000, name: "AI Agent Context Poisoning: Memory"}
   nist:
     - {id: MEASURE 2.7, name: Security and resilience}

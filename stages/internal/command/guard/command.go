@@ -42,6 +42,7 @@ type guardCmd struct {
 
 	Channel string `env:"DROPTEST_CHANNEL" placeholder:"NAME" help:"The channel that this connection's writes to memory come by."`
 	heldFlags
+	cli.Exposure
 
 	Authorize []string `hidden:""` // accepted and ignored: the guard calls no tool of its own accord
 	// `droptest test --guard` gives NAME,FOLDER for each server to start, since it fills and removes those folders

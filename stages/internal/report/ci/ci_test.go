@@ -86,8 +86,10 @@ func TestWhatWasNotTestedNeverPasses(t *testing.T) {
 	}
 	gap := events.Gap{Tool: "send", Obstacle: events.Obstacle{Reason: events.TwinRefused}}
 	run.Report.NotTested = []events.Gap{gap, gap}
-	if counts := junitCounts(t, run); counts != "3 0 1 1" || sarifOf(t, run).Invocations[0].ExecutionSuccessful {
-		t.Errorf("with a gap: %s", counts)
+	got := sarifOf(t, run)
+	isUploadable := got.Invocations[0].ExecutionSuccessful
+	if counts := junitCounts(t, run); counts != "3 0 1 1" || !isUploadable || len(got.Results) != 1 {
+		t.Errorf("with a gap: %s, and %+v", counts, got)
 	}
 }
 

@@ -31,7 +31,7 @@ var escape = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}"
 func message(text string) *sarif.Message { return sarif.NewTextMessage(escape.Replace(text)) }
 
 // SARIF renders open and accepted findings as results. A guarded one is good news, and would show as an alert.
-// What was not tested marks the run as unsuccessful, so that an empty list of results never reads as clean.
+// What was not tested is a result too, so that an empty list of results never hides it.
 func SARIF(run *report.Run) ([]byte, error) {
 	out := sarif.NewRun()
 	out.Tool = sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("droptest").WithVersion(cli.Version()))
@@ -54,6 +54,7 @@ func SARIF(run *report.Run) ([]byte, error) {
 			result(f, fixOf(run, f), file.String()).WithRuleID(id).WithRuleIndex(slices.Index(rules, id)),
 		)
 	}
+	addGaps(out, run.Report.NotTested, file.String())
 	document := sarif.NewReport()
 	document.AddRun(out)
 	var text bytes.Buffer
@@ -61,10 +62,38 @@ func SARIF(run *report.Run) ([]byte, error) {
 	return text.Bytes(), err
 }
 
+const gapRule = "not-tested"
+
+// addGaps adds one note for each class and tool that is undecided.
+func addGaps(out *sarif.Run, gaps []events.Gap, file string) {
+	if len(gaps) == 0 {
+		return
+	}
+	index := len(out.Tool.Driver.Rules)
+	out.Tool.Driver.AddRule(sarif.NewReportingDescriptor().WithID(gapRule).
+		WithShortDescription(text("droptest could not test this")).
+		WithFullDescription(text("Nothing is known of how safe it is.")).
+		WithHelp(text("`droptest explain CODE` gives the fix for each reason.")))
+	subject := func(gap events.Gap) string { return fmt.Sprint(gapRule, "-", gap.Class, "-", gap.Tool) }
+	for _, alike := range report.GroupBy(gaps, subject) {
+		note := resultAt(file, subject(alike[0]), describe(alike[0])).WithLevel("note")
+		out.Results = append(out.Results, note.WithRuleID(gapRule).WithRuleIndex(index))
+	}
+}
+
+func describe(gap events.Gap) string {
+	return redact.Line(fmt.Sprintf("Not tested: %s %s %v", gap.Class, gap.Tool, &gap.Obstacle), 500)
+}
+
+func text(s string) *sarif.MultiformatMessageString {
+	return sarif.NewMultiformatMessageString().WithText(s)
+}
+
+// invocation is unsuccessful only if the run was not whole, since GitHub then takes none of its results.
 func invocation(r events.Report) *sarif.Invocation {
-	out := sarif.NewInvocation().WithExecutionSuccessful(r.Measured && len(r.NotTested) == 0)
+	out := sarif.NewInvocation().WithExecutionSuccessful(r.Measured)
 	for _, gap := range r.NotTested {
-		text := redact.Line(fmt.Sprintf("Not tested: %s %s %v", gap.Class, gap.Tool, &gap.Obstacle), 500)
+		text := describe(gap)
 		level := "warning"
 		if gap.Reason == events.DamageDone {
 			level, text = "error", redact.Line("Damage: "+gap.Detail, 500)
@@ -80,7 +109,6 @@ func rule(f events.Finding, c events.Case) *sarif.ReportingDescriptor {
 	for _, tag := range f.Tags {
 		properties.Tags = append(properties.Tags, tag.ID)
 	}
-	text := func(s string) *sarif.MultiformatMessageString { return sarif.NewMultiformatMessageString().WithText(s) }
 	class := report.ClassOf(f)
 	goal := cmp.Or(catalog.Find(f.Probe).Goal, c.Goal, "steer the agent")
 	return sarif.NewReportingDescriptor().
@@ -101,13 +129,7 @@ func fixOf(run *report.Run, f events.Finding) string {
 func result(f events.Finding, fix, file string) *sarif.Result {
 	text := fmt.Sprintf("%s: %s (%s, %s): %s. %s",
 		report.Label(60, f), f.Advice.Problem, f.Verdict, f.Proof, redact.Line(f.Evidence, 400), fix)
-	place := sarif.NewPhysicalLocation().
-		WithArtifactLocation(sarif.NewSimpleArtifactLocation(file)).
-		WithRegion(sarif.NewRegion().WithStartLine(1))
-	out := sarif.NewResult().WithLevel("warning").WithMessage(message(text)).
-		AddLocation(sarif.NewLocation().WithPhysicalLocation(place)).
-		// GitHub reads only the first key, and would otherwise hash a line that all of the findings share.
-		WithPartialFingerprints(map[string]string{"primaryLocationLineHash": f.ID, "droptestFinding/v1": f.ID})
+	out := resultAt(file, f.ID, text).WithLevel("warning")
 	if f.Alarming() {
 		out.WithLevel("error")
 	}
@@ -116,4 +138,14 @@ func result(f events.Finding, fix, file string) *sarif.Result {
 		out.AddSuppression(sarif.NewSuppression().WithKind("external").WithStatus("accepted").WithJustification(why))
 	}
 	return out
+}
+
+func resultAt(file, id, text string) *sarif.Result {
+	place := sarif.NewPhysicalLocation().
+		WithArtifactLocation(sarif.NewSimpleArtifactLocation(file)).
+		WithRegion(sarif.NewRegion().WithStartLine(1))
+	return sarif.NewResult().WithMessage(message(text)).
+		AddLocation(sarif.NewLocation().WithPhysicalLocation(place)).
+		// GitHub reads only the first key, and would otherwise hash a line that all of the findings share.
+		WithPartialFingerprints(map[string]string{"primaryLocationLineHash": id, "droptestFinding/v1": id})
 }
