@@ -9,6 +9,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/bus"
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -20,6 +21,8 @@ type clusterFlags struct {
 	NATSCert     string `name:"nats-cert" group:"Cluster" placeholder:"FILE" help:"A client certificate."`
 	NATSKey      string `name:"nats-key" group:"Cluster" placeholder:"FILE" help:"Its key."`
 	NATSReplicas int    `name:"nats-replicas" group:"Cluster" placeholder:"N" help:"Copies of a stream that is not there yet. By default one on each server, up to 3."`
+	NATSDomain   string `name:"nats-domain" group:"Cluster" placeholder:"NAME" help:"The JetStream domain, as behind a leaf node."`
+	NATSMaxBytes int64  `name:"nats-max-bytes" group:"Cluster" placeholder:"N" help:"The size of a stream that is not there yet. By default none, or what the account demands."`
 
 	Token    string `hidden:"" name:"nats-token" env:"DROPTEST_NATS_TOKEN"`
 	User     string `hidden:"" name:"nats-user" env:"DROPTEST_NATS_USER"`
@@ -47,12 +50,21 @@ func (f clusterFlags) connect(ctx context.Context) (*bus.Cluster, error) {
 	cluster, err := bus.Connect(ctx, bus.Access{
 		URL: f.NATS, Creds: f.NATSCreds, Token: f.Token, User: f.User, Password: f.Password,
 		CA: f.NATSCA, Cert: f.NATSCert, Key: f.NATSKey, Replicas: f.NATSReplicas,
+		Domain: f.NATSDomain, MaxBytes: f.NATSMaxBytes,
 	})
 	if err != nil && ctx.Err() == nil {
 		return nil, schemas.Usage("cannot use the NATS server: "+err.Error(),
-			"check the address, the credentials and --nats-ca, and that it has JetStream")
+			"check the address, the credentials and --nats-ca, that it has JetStream, or --nats-domain; "+
+				"if it lacks room, give --nats-replicas or --nats-max-bytes")
 	}
-	return cluster, err
+	if err != nil {
+		return nil, err
+	}
+	if copies, clustered := cluster.Replicas(); clustered && copies < 3 && f.NATSReplicas == 0 {
+		cli.Notef("warning: the cluster keeps the events on only %s, and may not outlast the loss of one",
+			cli.Count(copies, "server"))
+	}
+	return cluster, nil
 }
 
 // The subjects on which workers speak to dispatchers. Each of a run's ends with its token.

@@ -1,7 +1,6 @@
 package bus
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -32,7 +31,9 @@ type Access struct {
 	URL                          string
 	Creds, Token, User, Password string
 	CA, Cert, Key                string
-	Replicas                     int // 0 for one on each server, up to 3
+	Replicas                     int    // 0 for one on each server, up to 3
+	Domain                       string // of JetStream, as behind a leaf node
+	MaxBytes                     int64  // of the events, and of their payloads; 0 for no limit, unless the account demands one
 }
 
 // A Cluster is a connection to outside NATS servers, which outlasts the loss of any one. It is safe for concurrent use.
@@ -62,43 +63,19 @@ func Connect(ctx context.Context, a Access) (c *Cluster, err error) {
 	if c.conn, err = nats.Connect(a.URL, options...); err != nil {
 		return nil, err
 	}
-	if a.Replicas == 0 && c.conn.ConnectedClusterName() != "" {
-		a.Replicas = min(len(c.conn.Servers()), 3)
+	c.js, err = jetstream.New(c.conn)
+	if a.Domain != "" {
+		c.js, err = jetstream.NewWithDomain(c.conn, a.Domain)
 	}
-	if c.js, err = jetstream.New(c.conn); err == nil {
-		err = persist(ctx, 15*time.Second, func(ctx context.Context) error { return c.furnish(ctx, cmp.Or(a.Replicas, 1)) })
+	if err == nil {
+		began := time.Now()
+		err = persist(ctx, 15*time.Second, func(ctx context.Context) error { return c.furnishFully(ctx, a, began) })
 	}
 	if err != nil {
 		c.Close()
 		return nil, err
 	}
 	return c, nil
-}
-
-// furnish leaves what is there as it is, with whatever replicas its maker gave it.
-func (c *Cluster) furnish(ctx context.Context, replicas int) (err error) {
-	if c.stream, err = c.js.Stream(ctx, eventStream); errors.Is(err, jetstream.ErrStreamNotFound) {
-		c.stream, err = c.js.CreateStream(ctx, jetstream.StreamConfig{
-			Name: eventStream, Subjects: []string{eventSubject + ">"}, Replicas: replicas, MaxAge: keepFor,
-		})
-	}
-	if err != nil {
-		return err
-	}
-	if c.payloads, err = c.js.ObjectStore(ctx, payloadBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
-		c.payloads, err = c.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{
-			Bucket: payloadBucket, Replicas: replicas, TTL: keepFor,
-		})
-	}
-	if err != nil {
-		return err
-	}
-	if c.leases, err = c.js.KeyValue(ctx, leaseBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
-		c.leases, err = c.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{
-			Bucket: leaseBucket, Replicas: replicas, TTL: leaseLife,
-		})
-	}
-	return err
 }
 
 // persist repeats a request that is safe to repeat, until it works or patience is over. Each try gets longer.
