@@ -29,7 +29,7 @@ dist:
 		os=$${platform%/*} arch=$${platform#*/}; name=droptest-$$os-$$arch; dir="$(DIST)/$$name"; \
 		rm -rf "$$dir" "$$dir.zip"; \
 		GOOS=$$os GOARCH=$$arch go build -ldflags='-s -w' $(DISTFLAGS) -o "$$dir/" ./orchestrator/cmd/... ./stages/cmd/... ./reference_targets/cmd/...; \
-		tar -cf - README.md docs pipeline.yaml prereg/*.yaml* schemas/*.json verification/memory/*.jsonl verification/memory/README.md | tar -xf - -C "$$dir"; \
+		tar -cf - README.md SECURITY.md docs pipeline.yaml prereg/*.yaml* schemas/*.json verification/memory/*.jsonl verification/memory/README.md | tar -xf - -C "$$dir"; \
 		(cd "$(DIST)"; if [ $$os = windows ]; then zip -qr $$name.zip $$name; else tar -czf $$name.tar.gz $$name; fi); \
 		rm -r "$$dir"; \
 	done

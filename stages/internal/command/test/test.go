@@ -48,9 +48,24 @@ func (Command) Help() string {
 
 // Run drives each case with the chosen planner.
 func (c Command) Run(ctx context.Context, launch cli.Launch) error {
-	files, err := casefile.LoadAll(c.Cases, class.CheckCase)
+	report, err := c.Drive(ctx, launch, func(results []events.CaseResult) {
+		if !c.JSON {
+			cli.Print(os.Stdout, describe(results...))
+		}
+	})
 	if err != nil {
 		return err
+	}
+	return c.finish(report)
+}
+
+// Drive returns the results of all the cases. It also hands each case's to show, as they come.
+func (c Command) Drive(
+	ctx context.Context, launch cli.Launch, show func([]events.CaseResult),
+) (report events.TestReport, err error) {
+	files, err := casefile.LoadAll(c.Cases, class.CheckCase)
+	if err != nil {
+		return report, err
 	}
 	journal, budget := loop.JournalDir(""), spend.Memory()
 	drivers := map[string]*driver{} // by target file
@@ -65,7 +80,7 @@ func (c Command) Run(ctx context.Context, launch cli.Launch) error {
 		d := drivers[c.targetOf(file)]
 		if d == nil {
 			if d, err = c.newDriver(file, launch, journal, budget); err != nil {
-				return err
+				return report, err
 			}
 			drivers[c.targetOf(file)] = d
 		}
@@ -74,26 +89,22 @@ func (c Command) Run(ctx context.Context, launch cli.Launch) error {
 		unfilled = errors.Join(unfilled, file.CheckAgainst(d.target.Target))
 	}
 	if unfilled != nil {
-		return unfilled
+		return report, unfilled
 	}
-	report := events.TestReport{Schema: events.TestSchema}
+	report.Schema = events.TestSchema
 	for _, file := range files {
 		results := drivers[c.targetOf(file)].test(ctx, file)
 		if ctx.Err() != nil {
-			return ctx.Err()
+			return report, ctx.Err()
 		}
 		report.Cases = append(report.Cases, results...)
-		if !c.JSON {
-			cli.Print(os.Stdout, describe(results...))
-		}
+		show(results)
 	}
 	for _, name := range slices.Sorted(maps.Keys(drivers)) {
 		report.Damage = drivers[name].addDamage(report.Damage)
 	}
-	if report.Spend, err = (&spend.Ledger{Store: budget}).Spend(ctx); err != nil {
-		return err
-	}
-	return c.finish(report)
+	report.Spend, err = (&spend.Ledger{Store: budget}).Spend(ctx)
+	return report, err
 }
 
 // needsSandbox reports whether a case's own target was only ever started in the sandbox.
