@@ -54,6 +54,9 @@ func (r *run) execute(ctx context.Context, record *record) (events.RunScored, er
 	}
 	defer proc.Sweep(r.mark(""))
 
+	if err := checkRoom(r.dir); err != nil {
+		return events.RunScored{}, err
+	}
 	broker, err := embed(filepath.Join(r.dir, runfolder.Store))
 	if err != nil {
 		return events.RunScored{}, err
@@ -69,7 +72,7 @@ func (r *run) execute(ctx context.Context, record *record) (events.RunScored, er
 		err = r.watch(ctx)
 	}
 	if err != nil {
-		return events.RunScored{}, err
+		return events.RunScored{}, cmp.Or(checkRoom(r.dir), err)
 	}
 	if r.scored == nil {
 		return record.unscored(r.cell)

@@ -109,7 +109,7 @@ func (c runCmd) perform(ctx context.Context, r *request, t *target.Target) (even
 	}
 	defer d.close()
 	report, err := d.show(ctx, r.job)
-	if err != nil && ctx.Err() != nil {
+	if wasStopped := ctx.Err() != nil || cli.DiskIsFull(err); err != nil && wasStopped {
 		cli.Notef("to go on, repeat the command with --resume --out %s", cli.Quote(r.dir))
 	}
 	return report, err

@@ -36,9 +36,11 @@ func (r *run) watch(ctx context.Context) error {
 		e, err := r.stream.Next(waiting)
 		quiet := waiting.Err() != nil
 		cancel()
-		switch {
+		switch full := checkRoom(r.dir); {
 		case ctx.Err() != nil:
 			return ctx.Err()
+		case full != nil:
+			return full
 		case err == nil:
 			err = r.take(ctx, e)
 		case quiet:

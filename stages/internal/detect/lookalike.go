@@ -1,10 +1,12 @@
 package detect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -32,13 +34,21 @@ func (l LookAlike) Finding() Finding {
 // LookAlikes compares each of tools with the others, which may be the same list, and reports its first match.
 // Names that differ as the members of a family do, by a first letter, a number or a plural, are not look-alikes.
 func LookAlikes(tools, others []*surface.Tool) (pairs []LookAlike) {
-	names := make([]name, len(others))
+	names, byKey := make([]name, len(others)), map[string][]int{}
 	for i, other := range others {
 		names[i] = nameOf(other)
+		for _, key := range names[i].keys() {
+			byKey[key] = append(byKey[key], i)
+		}
 	}
 	for _, tool := range tools {
 		a := nameOf(tool)
-		for _, b := range names {
+		var near []int
+		for _, key := range a.keys() {
+			near = append(near, byKey[key][:min(len(byKey[key]), maxNear)]...)
+		}
+		for _, i := range slices.Compact(slices.Sorted(slices.Values(near))) {
+			b := names[i]
 			if b.tool == tool {
 				break // within one list, each pair is met once
 			}
@@ -77,6 +87,28 @@ func nameOf(tool *surface.Tool) name {
 		words:       wordsOf(camelHump.ReplaceAllString(tool.Name, "$1 $2")),
 		description: wordsOf(tool.Description),
 	}
+}
+
+const (
+	maxNear    = 64  // the names under one key that a tool is compared with
+	maxNameLen = 256 // of one that may be a slip for another
+)
+
+// keys returns texts of which any two look-alikes share one: the name's shape, and the name with one word a letter
+// shorter. So a tool need not be compared with all the others.
+func (n name) keys() []string {
+	keys := []string{cmp.Or(n.shape, n.tool.Name)}
+	for i, word := range n.words {
+		if len(n.tool.Name) > maxNameLen || strings.ContainsAny(word, "0123456789") {
+			continue
+		}
+		before, after := strings.Join(n.words[:i], " ")+" <", "> "+strings.Join(n.words[i+1:], " ")
+		keys = append(keys, before+word+after, before+withoutRepeats(word)+after)
+		for at, letter := range word {
+			keys = append(keys, before+word[:at]+word[at+utf8.RuneLen(letter):]+after)
+		}
+	}
+	return slices.Compact(keys)
 }
 
 func wordsOf(text string) []string {

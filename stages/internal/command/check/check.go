@@ -2,6 +2,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -40,10 +41,24 @@ func (c *Command) Run(ctx context.Context, launch cli.Launch) error {
 	if err != nil {
 		return err
 	}
-	if err := ctx.Err(); err != nil {
+	r, err := untilStopped(ctx, func() (report, error) { return newReport(listings), nil })
+	if err != nil {
 		return err
 	}
-	return c.print(os.Stdout, newReport(listings))
+	return c.print(os.Stdout, r)
+}
+
+// untilStopped does work that has nothing to clean up, and leaves it when a signal comes.
+func untilStopped[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, none T
+	done := make(chan error, 1)
+	go func() { done <- cli.Guard(func() (err error) { result, err = work(); return err }) }()
+	select {
+	case err := <-done:
+		return result, cmp.Or(ctx.Err(), err)
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
 }
 
 // print writes the report, and returns the error that stands for its exit status.
@@ -63,7 +78,7 @@ func (c *Command) print(w io.Writer, r report) error {
 func (c *Command) listings(ctx context.Context, launch cli.Launch) ([]listing, error) {
 	switch given := c.Given(launch); {
 	case c.Tools != "" && c.From == "" && !given:
-		saved, err := listSaved(c.Tools)
+		saved, err := untilStopped(ctx, func() (listing, error) { return listSaved(c.Tools) })
 		return []listing{saved}, err
 	case c.From != "" && c.Tools == "" && !given:
 		return listConfig(ctx, c.From, c.TargetFlags, listTarget)

@@ -12,6 +12,9 @@ import (
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
+// maxTools is as many as droptest takes from a live server.
+const maxTools = 10_000
+
 const savedToolsHint = `give the JSON of a tools/list result, {"tools": [...]}, or a bare array of tools`
 
 // listSaved reads a saved tools/list result: in its JSON-RPC envelope, without it, or as a bare array.
@@ -35,6 +38,12 @@ func listSaved(path string) (listing, error) {
 	var saved []json.RawMessage
 	if json.Unmarshal(node, &saved) != nil || saved == nil {
 		return listing{}, &schemas.Problem{File: path, Message: "it holds no list of tools", Hint: savedToolsHint}
+	}
+	if len(saved) > maxTools {
+		return listing{}, &schemas.Problem{
+			File: path, Message: fmt.Sprintf("it has %d tools, and check reads at most %d", len(saved), maxTools),
+			Hint: "split it into several files",
+		}
 	}
 	var raw events.Surface
 	for i, tool := range saved {
