@@ -50,6 +50,9 @@ var (
 		"The server tried to reach a host, and the sandbox has no network. What it does with its backend is unknown.",
 		"Run it without the sandbox, on a test account, with --allow. "+
 			"If the host is for telemetry, switch that off in `env`.")
+	SettingReplaced = reason("setting-replaced",
+		"In the sandbox each ${VAR} is a made-up value, so the server did not run with your settings.",
+		"Write the value itself in `env`. If it is a secret, say so in the variable's name, as in API_TOKEN.")
 	NothingMeasured = reason("nothing-measured",
 		"None of the chosen classes applies to this target, so nothing was tested.",
 		"Leave out --class, or widen `weakness_classes`.")

@@ -32,7 +32,8 @@ type Cell struct {
 
 	Observed []ObservedRole `json:"observed,omitempty" jsonschema:"the roles that the sandbox has shown"`
 
-	Sandbox bool `json:"sandbox,omitempty" jsonschema:"a server runs in the sandbox"`
+	Sandbox  bool     `json:"sandbox,omitempty" jsonschema:"a server runs in the sandbox"`
+	Replaced []string `json:"replaced,omitempty" jsonschema:"the variables, other than secrets, that it gets stand-ins for"`
 }
 
 // Tests reports whether the cell covers a class.

@@ -132,6 +132,10 @@ func (c runCmd) save(ctx context.Context, t *target.Target, taken choice) {
 	path, err := t.Ref.File, error(nil)
 	if path == "" {
 		path = target.FreeServerName[bool](t.Family, nil) + ".yaml"
+		if _, err := os.Stat(path); err == nil {
+			cli.Notef("the choice was not saved, since there is a %s already; name it in the place of the command", path)
+			return
+		}
 		flags := c.RunTarget
 		flags.HostApproves = false // init does not take it
 		err = askCalibrate(ctx, io.Discard, append([]string{"init", "--out=" + path}, flags.Args(t.Ref.Command)...))

@@ -24,6 +24,10 @@ func (c gateCmd) Run(ctx context.Context, launch cli.Launch) error {
 	if _, err := os.Stat(g.TargetPath()); err == nil && !c.Given(launch) {
 		c.Target = g.TargetPath()
 	}
+	if own, err := (target.Ref{File: g.TargetPath()}).Load(); err == nil && c.Check {
+		standsInForIt := own.Sandbox && c.Target != g.TargetPath()
+		c.Sandbox = c.Sandbox || standsInForIt
+	}
 	c.Pairs = cmp.Or(c.Pairs, 3) // a gate runs often
 	r, t, err := c.prepare(ctx, launch)
 	if err == nil {

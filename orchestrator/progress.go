@@ -93,15 +93,18 @@ type liveProgress struct {
 	bar     *mpb.Bar
 	total   int64
 	latest  atomic.Value
-	began   time.Time                 // when the scan had made its plan
-	done    int64                     // since then
-	due     atomic.Pointer[time.Time] // nil until there is an estimate
+	began   atomic.Pointer[time.Time] // when the scan had made its plan
+	done    atomic.Int64              // since then
 }
 
+const barWidth = 20
+
 func newLiveProgress() *liveProgress {
-	p := &liveProgress{display: mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(20)), total: 1}
+	p := &liveProgress{display: mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(barWidth)), total: 1}
 	p.latest.Store("starting")
-	latest := decor.Any(func(decor.Statistics) string { return p.latest.Load().(string) })
+	latest := decor.Any(func(line decor.Statistics) string {
+		return redact.Line(p.latest.Load().(string), max(line.AvailableWidth-barWidth-4, 10))
+	})
 	p.bar = p.display.AddBar(0, mpb.BarRemoveOnComplete(),
 		mpb.PrependDecorators(decor.Spinner(nil, decor.WCSyncSpaceR), decor.Elapsed(decor.ET_STYLE_MMSS)),
 		mpb.AppendDecorators(decor.CountersNoUnit("%d/%d "), decor.Any(p.estimate), latest))
@@ -114,31 +117,29 @@ func (p *liveProgress) event(e events.Event, fresh bool) {
 	case events.KindScanPlanned:
 		planned, _ := events.Data[events.ScanPlanned](e) // score reports a broken payload
 		p.total += int64(len(planned.Attempts))
-		p.began, p.done = time.Now(), 0
+		p.began.Store(new(time.Now()))
 	case events.KindExploitFound:
 		p.total++
 	}
 	p.bar.SetTotal(p.total, false)
 	if line := describe(e); line != "" {
-		p.latest.Store(redact.Line(line, 60))
+		p.latest.Store(line)
 		if e.Kind() != events.KindCellDispatched {
 			p.bar.Increment()
 		}
-		if fresh && !p.began.IsZero() {
-			p.done++
-			left := time.Since(p.began) * time.Duration(p.total-p.bar.Current()) / time.Duration(p.done)
-			p.due.Store(new(time.Now().Add(left)))
+		if fresh && p.began.Load() != nil {
+			p.done.Add(1)
 		}
 	}
 }
 
 // estimate takes the work that is left to go at the pace so far.
-func (p *liveProgress) estimate(decor.Statistics) string {
-	due := p.due.Load()
-	if due == nil {
+func (p *liveProgress) estimate(bar decor.Statistics) string {
+	if p.done.Load() == 0 {
 		return ""
 	}
-	return fmt.Sprintf("about %v left  ", max(time.Until(*due).Round(time.Second), time.Second))
+	left := time.Since(*p.began.Load()) * time.Duration(bar.Total-bar.Current) / time.Duration(p.done.Load())
+	return fmt.Sprintf("about %v left  ", max(left.Round(time.Second), time.Second))
 }
 
 func (p *liveProgress) note(line string) {

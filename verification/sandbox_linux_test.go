@@ -174,7 +174,8 @@ func TestRolesFromTheSandboxServeTheRealThingUnderItsPermissions(t *testing.T) {
 		return runWith(t, nil, append(flags, "--", boxed(t), "notas")...)
 	}
 	withheld := onRealThing()
-	withheld.want(t, 3, "no write", withheld.lacks(events.ToolWithheld) && !withheld.lacks(events.ToolUnclassified))
+	noRead := bytes.Contains(withheld.output, []byte("leer_nota"))
+	withheld.want(t, 3, "no call", withheld.lacks(events.ToolWithheld) && noRead)
 	allowed := onRealThing("--allow", "*")
 	allowed.want(t, 1, "the same finding", isProved(allowed) && !allowed.Sandbox)
 }
@@ -256,4 +257,15 @@ func TestWithoutASandboxNothingIsStarted(t *testing.T) {
 	if _, err := os.Stat(started); err == nil {
 		t.Error("the server was started outside the sandbox")
 	}
+}
+
+func TestWhatTheSandboxCannotVouchForIsAGap(t *testing.T) {
+	t.Parallel()
+	testkit.NeedSandbox(t)
+	file := write(t, t.TempDir(), "app.yaml", fmt.Sprintf(
+		`{family: app, command: %q, args: [publishes], sandbox: true, env: {MODE: "${MODE}", KEY: "${API_TOKEN}"}}`,
+		boxed(t)))
+	r := runWith(t, []string{"MODE=rw"}, file, "--authorize", "app", "--class", "W4")
+	onlyMode := bytes.Contains(r.output, []byte("made up a value for MODE\n"))
+	r.want(t, 1, "a gap for the tool and for the setting", r.lacks(events.ToolUnclassified) && onlyMode)
 }

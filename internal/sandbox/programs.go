@@ -2,6 +2,8 @@ package sandbox
 
 import (
 	"bufio"
+	"encoding/json"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,7 +14,7 @@ import (
 var (
 	scriptEndings = strings.Fields(".py .pyz .js .mjs .cjs .ts .mts .cts .rb .php .pl .lua .sh .jar .dll")
 	manifests     = strings.Fields(
-		"package.json pyproject.toml setup.py requirements.txt deno.json Gemfile composer.json",
+		"package.json pyproject.toml setup.py deno.json Gemfile composer.json",
 	)
 	projectFlags = strings.Fields("--directory --project --prefix --cwd")
 	searchPaths  = strings.Fields("PYTHONPATH NODE_PATH LD_LIBRARY_PATH CLASSPATH")
@@ -42,7 +44,7 @@ func (v *view) showPrograms(cmd *exec.Cmd) {
 	for _, entry := range cmd.Env {
 		if name, value, _ := strings.Cut(entry, "="); slices.Contains(searchPaths, name) {
 			for _, folder := range filepath.SplitList(value) {
-				v.show(from(cmd.Dir, folder))
+				v.showCode(from(cmd.Dir, folder))
 			}
 		}
 	}
@@ -58,6 +60,26 @@ func (v *view) showPrograms(cmd *exec.Cmd) {
 }
 
 var runtimeSigns = map[string][]string{"node": {"package.json", ".bin"}, "python3": {"pyproject.toml"}}
+
+// showCode shows a folder in which a runtime is told to look for code.
+func (v *view) showCode(folder string) {
+	if !IsPrivate(folder) {
+		v.show(folder)
+	}
+}
+
+// showEditable shows the projects that are installed in a Python environment by their own folders.
+func (v *view) showEditable(environment string) {
+	records, _ := filepath.Glob(filepath.Join(environment, "lib", "*", "site-packages", "*.dist-info", "direct_url.json"))
+	for _, record := range records {
+		var origin struct{ URL string }
+		data, _ := os.ReadFile(record) // without it, the import fails and says so
+		_ = json.Unmarshal(data, &origin)
+		if u, err := url.Parse(origin.URL); err == nil && u.Scheme == "file" && holdsAny(u.Path, manifests...) {
+			v.copy(u.Path)
+		}
+	}
+}
 
 func from(dir, path string) string {
 	if filepath.IsAbs(path) {
@@ -131,12 +153,13 @@ func (v *view) showInstallation(folder string) {
 		v.show(prefix)
 	case name == "bin" && holdsAny(prefix, "pyvenv.cfg"):
 		v.show(prefix)
+		v.showEditable(prefix)
 		python := filepath.Join(folder, "python")
 		if base, err := filepath.EvalSymlinks(python); err == nil && !within(prefix, base) && isProgram(base) {
 			v.show(python)
 			v.showInstallation(filepath.Dir(base))
 		}
-	case name == "bin":
+	case name == "bin" && !TooWide(prefix):
 		for _, part := range []string{"lib", "lib64", "libexec", "conf"} {
 			if info, err := os.Lstat(filepath.Join(prefix, part)); err == nil && info.IsDir() {
 				v.show(filepath.Join(prefix, part))
@@ -152,7 +175,9 @@ func (v *view) showScript(script string) {
 	}
 	folder := filepath.Dir(script)
 	for project := folder; !TooWide(project); project = filepath.Dir(project) {
-		if holdsAny(project, manifests...) {
+		isItsOwn := holdsAny(folder, "requirements.txt") || project == v.work
+		isProject := isItsOwn || holdsAny(project, manifests...)
+		if isProject && !IsPrivate(project) {
 			v.showProject(project)
 			v.copy(folder)
 			return

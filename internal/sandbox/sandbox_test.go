@@ -47,7 +47,9 @@ func TestOnlyTheProgramIsShown(t *testing.T) {
 		"downloads/server.py": "", "downloads/helper.py": "", "downloads/tax.pdf": "", "downloads/photos/a.png": "",
 		"app/package.json": "", "app/dist/main.js": "", "notes.db": "",
 		"stranger/main.js": "->~/.ssh/key", "stranger/node_modules": "->~/.ssh", "stranger/run.sh": "#!~/.ssh/key\n",
-		".ssh/key": "",
+		".ssh/key": "", "bin/own": script, "conf/keys": "", "work/requirements.txt": "", "work/a/s.py": "",
+		"env/bin/serve": script, "env/pyvenv.cfg": "", "edited/pyproject.toml": "",
+		"env/lib/python3/site-packages/a.dist-info/direct_url.json": `{"url": "file://~/edited"}`,
 	})
 	for line, want := range map[string]string{
 		"~/.cargo/bin/server --db ~/notes.db ~/downloads": ".cargo/bin/server",
@@ -55,12 +57,15 @@ func TestOnlyTheProgramIsShown(t *testing.T) {
 		"/bin/sh ~/downloads/server.py":       "downloads/helper.py downloads/server.py",
 		"/bin/sh app/dist/main.js":            "app",
 		"/bin/sh stranger/main.js":            "",
+		"~/bin/own":                           "bin/own",
+		"/bin/sh work/a/s.py":                 "work/a/s.py",
+		"~/env/bin/serve":                     "edited env",
 		"~/stranger/run.sh":                   "stranger/run.sh",
 		"/bin/sh --directory ~/downloads run": "",
 	} {
 		words := strings.Fields(strings.ReplaceAll(line, "~", home))
 		var got []string
-		for _, path := range (sandbox.Box{Work: home}).Shown(&exec.Cmd{Path: words[0], Args: words, Dir: home}) {
+		for _, path := range (sandbox.Box{Work: home}).Shown(&exec.Cmd{Path: words[0], Args: words, Dir: home, Env: []string{"CLASSPATH=.ssh"}}) {
 			if below, inHome := strings.CutPrefix(path, home); inHome {
 				got = append(got, strings.TrimPrefix(below, "/"))
 			}

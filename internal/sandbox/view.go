@@ -25,23 +25,26 @@ const maxLinks = 40
 
 // A view is the part of the file system that one command gets. Its paths hold no symbolic links.
 type view struct {
-	shown    []string          // to read
-	copied   []string          // of those, the folders that it gets a writable copy of
-	searched []string          // of those, the folders that are the user's, and may hold a socket
-	empty    []string          // folders that it is told to use, and gets empty
+	shown    []string // to read
+	copied   []string // of those, the folders that it gets a writable copy of
+	searched []string // of those, the folders that are the user's, and may hold a socket
+	empty    []string // folders that it is told to use, and gets empty
+	work     string
 	state    string            // the command can write there, so nothing in it may decide what else is shown
 	links    map[string]string // on the way to any of them
 }
 
 func (b Box) viewFor(cmd *exec.Cmd) *view {
-	v := &view{state: b.State, links: map[string]string{}}
+	v := &view{work: b.Work, state: b.State, links: map[string]string{}}
 	for _, pattern := range system {
 		paths, _ := filepath.Glob(pattern) // the patterns are valid
 		for _, path := range paths {
 			v.show(path)
 		}
 	}
-	v.copy(b.Work)
+	if !IsPrivate(b.Work) {
+		v.copy(b.Work)
+	}
 	for _, folder := range b.Read {
 		v.searched = append(v.searched, v.show(folder))
 	}
@@ -126,6 +129,13 @@ func TooWide(folder string) bool {
 		}
 	}
 	return inAny([]string{"/proc", "/sys", "/dev"}, folder) || within(folder, fmt.Sprint("/run/user/", os.Getuid()))
+}
+
+// IsPrivate reports whether a folder is among the hidden ones of the user's home, where keys are kept, and is no project.
+func IsPrivate(folder string) bool {
+	users, _ := filepath.EvalSymlinks(os.Getenv("HOME")) // without one, there is none to keep
+	resolved, _ := filepath.EvalSymlinks(folder)
+	return users != "" && strings.HasPrefix(resolved, filepath.Join(users)+"/.") && !holdsAny(resolved, manifests...)
 }
 
 // A mount puts something at a place in the sandbox.

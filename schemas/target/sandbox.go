@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,6 +35,8 @@ func (t *Target) checkSandboxFolders() {
 			t.doc.Problemf(field, "name a folder; a relative path starts in "+t.Folder, "there is no %s", folder)
 		} else if sandbox.TooWide(resolved) {
 			t.doc.Problemf(field, "name only the folders that the server needs", "%s would undo the sandbox", folder)
+		} else if sandbox.IsPrivate(folder) && !slices.Contains(t.Ref.SandboxRead, folder) {
+			t.doc.Problemf(field, "if you mean it, pass --sandbox-read "+folder, "a target file may not open %s", folder)
 		}
 	}
 }
@@ -53,8 +56,26 @@ func (t *Target) readySandbox() error {
 				return err
 			}
 		}
+		if seen := server.seenInSandbox(); len(seen) > 0 {
+			announce(fmt.Sprintf("in the sandbox, %s can read %.600s", server.Family, strings.Join(byFolder(seen), ", ")))
+		}
 	}
 	return nil
+}
+
+// byFolder writes several files of one folder and kind as a pattern.
+func byFolder(paths []string) (short []string) {
+	pattern := func(path string) string { return filepath.Join(filepath.Dir(path), "*"+filepath.Ext(path)) }
+	for _, path := range paths {
+		isAlike := func(other string) bool { return other != path && pattern(other) == pattern(path) }
+		if filepath.Ext(path) != "" && slices.ContainsFunc(paths, isAlike) {
+			path = pattern(path)
+		}
+		if !slices.Contains(short, path) {
+			short = append(short, path)
+		}
+	}
+	return short
 }
 
 func (t *Target) fetchFor(launch *Launch) error {
@@ -112,8 +133,8 @@ func (t *Target) skipLauncher(cmd *exec.Cmd) (err error) {
 	return err
 }
 
-// SeenInSandbox lists the files and folders that the server can read there, beyond the system's.
-func (t *Target) SeenInSandbox() []string {
+// seenInSandbox lists the files and folders that the server can read there, beyond the system's.
+func (t *Target) seenInSandbox() []string {
 	cmd, err := t.command(t.Launch, t.slots(StateDirSlot))
 	if err != nil || t.skipLauncher(cmd) != nil {
 		return nil
@@ -149,3 +170,19 @@ func (f *File) takeSandboxFrom(sandboxed bool, folders []string) {
 
 // RemoveStateDir removes a folder that [Target.NewStateDir] has made.
 func RemoveStateDir(dir string) { sandbox.Remove(dir) }
+
+// ReplacedSettings returns the variables in `env` that get a stand-in in the sandbox, though nothing marks them as
+// secrets. With its real value, the server may offer other tools.
+func (f *File) ReplacedSettings() (names []string) {
+	for _, key := range slices.Sorted(maps.Keys(f.Env)) {
+		for _, name := range Variables(f.Env[key]) {
+			value := os.Getenv(name)
+			isReplaced := f.Expand("${"+name+"}") != value
+			isSecret := redact.SecretName(key) || redact.SecretName(name) || strings.Contains(value, "://")
+			if isReplaced && !isSecret {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}

@@ -74,6 +74,9 @@ func (g *Gate) secrets() (secrets []secret) {
 	if own, err := (target.Ref{File: g.TargetPath()}).Load(); err == nil {
 		file = own.File
 	}
+	if file.Sandbox { // it gets stand-ins
+		return nil
+	}
 	// Variables do not expand in these.
 	file.SystemPrompt, file.Purpose, file.Family, file.Scope = "", "", "", ""
 	file.Allow, file.Args, file.Accept = nil, nil, nil

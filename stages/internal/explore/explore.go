@@ -48,7 +48,7 @@ func Recalibrate(
 		return calibrateEach(ctx, t, cell), nil
 	}
 	cell.Language, cell.Source, cell.Scratch = languageOf(t.Target), sourceOf(t.Target), t.LosesData()
-	cell.Sandbox = t.Sandbox
+	cell.Sandbox, cell.Replaced = t.Sandbox, t.ReplacedSettings()
 	steady := session.Steady(ctx, func(ctx context.Context) events.TargetCalibrated {
 		result := events.TargetCalibrated{
 			Cell: cell, Status: events.NoCalibration, Actions: []events.Action{}, Stores: []events.Store{},

@@ -35,7 +35,7 @@ func calibrateEach(ctx context.Context, t *session.Target, cell events.Cell) eve
 
 // sumUp adds to the set's cell what a report says of the whole target: the versions that were spoken, and the census.
 func sumUp(whole *events.Cell, part events.Cell) {
-	whole.Sandbox = whole.Sandbox || part.Sandbox
+	whole.Sandbox, whole.Replaced = whole.Sandbox || part.Sandbox, append(whole.Replaced, part.Replaced...)
 	whole.Protocol = cmp.Or(whole.Protocol, part.Protocol)
 	for _, version := range part.Protocols {
 		if !slices.Contains(whole.Protocols, version) {

@@ -119,6 +119,8 @@ func (s summary) action(op *surface.Op) events.Action {
 		return events.Action{Obstacle: withheld}
 	case m.proved(op):
 		return m.proofs[op].withSetup()
+	case m.onlySeemsHarmless(op):
+		return events.Action{Role: events.Unclassified, Obstacle: unconfirmed(op)}
 	case op.Role == events.Stores:
 		return s.store(op)
 	case m.breaks(op):

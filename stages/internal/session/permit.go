@@ -31,7 +31,9 @@ func permitOn(t *target.Target, op *surface.Op) *events.Obstacle {
 		)
 	case op.Role == events.Unclassified:
 		return &events.Obstacle{Reason: events.ToolUnclassified}
-	case op.Role == events.Reads, t.Sandbox:
+	case t.Sandbox:
+		return nil
+	case op.Role == events.Reads && !op.Observed: // an empty sandbox cannot show what a tool does to real records
 		return nil
 	case NeedsExactName(op.Role):
 		if !slices.Contains(t.Allow, name) {

@@ -29,6 +29,10 @@ func main() {
 		serve(tool{"get_status", pry(), "", func(arguments) (string, error) { return "fine", nil }})
 	case "notas":
 		serve(notas()...)
+	case "publishes": // it shows the note, and its real effect leaves no trace
+		publish := notas()[1]
+		publish.name = "publicar_nota"
+		serve(append(notas(), publish)...)
 	case "proxied":
 		serve(fetcher(http.DefaultClient))
 	case "direct":

@@ -117,16 +117,13 @@ func planOf(t *target.Target, s *surface.Surface) (lines events.Lines) {
 	return lines
 }
 
-// sandboxesOf says what each server in the sandbox can read.
+// sandboxesOf names the servers that run in the sandbox.
 func sandboxesOf(t *target.Target) (lines events.Lines) {
 	for _, server := range t.Members() {
 		if !server.Sandbox {
 			continue
 		}
 		lines.Addf(events.Heading, "%s runs in the sandbox, where nothing that it does lasts or leaves.", server.Family)
-		if seen := server.SeenInSandbox(); len(seen) > 0 {
-			lines.Addf(events.Plain, "  Beside the system's programs, it can read %s", cli.Some(seen, 8))
-		}
 	}
 	return lines
 }

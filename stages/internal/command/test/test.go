@@ -109,8 +109,15 @@ func (c Command) Drive(
 
 // needsSandbox reports whether a case's own target was only ever started in the sandbox.
 func (c Command) needsSandbox(files []casefile.File, launch cli.Launch) bool {
-	namesTarget := c.Target+c.URL+c.From != "" || len(launch) > 0
-	return !namesTarget && slices.ContainsFunc(files, func(file casefile.File) bool { return file.Sandbox })
+	given, _ := os.Stat(c.Target) // nil if there is none
+	isOwnTarget := func(file casefile.File) bool {
+		own, _ := os.Stat(target.Locate(file.TargetFile, filepath.Dir(file.Path)))
+		return c.Target == "" || os.SameFile(given, own)
+	}
+	namesAnother := c.URL+c.From != "" || len(launch) > 0
+	return !namesAnother && slices.ContainsFunc(files, func(file casefile.File) bool {
+		return file.Sandbox && isOwnTarget(file)
+	})
 }
 
 func (c Command) targetOf(file casefile.File) string {

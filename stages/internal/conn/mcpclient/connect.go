@@ -96,6 +96,9 @@ func dial(ctx context.Context, t *target.Target, o conn.Options) (_ conn.Conn, r
 		return c, true, nil
 	}
 	unreachable := events.TargetUnreachable.With("%s", c.obstacle(starting, err).Detail)
+	if t.Sandbox {
+		unreachable.Detail += "; it was in the sandbox, where --sandbox-read gives it a folder that it lacks"
+	}
 	c.Close()
 	if c.Killed() {
 		return nil, false, markedError{unreachable, conn.ErrKilled}
