@@ -8,11 +8,13 @@ issues:
   max-same-issues: 0
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused
-  enable: [bodyclose, depguard, errorlint, forbidigo, gocognit, gocritic, lll, misspell, unconvert]
+  enable: [bodyclose, depguard, errorlint, forbidigo, gocognit, gocritic, gosec, lll, misspell, unconvert]
   exclusions:
     rules:
       # A struct tag cannot be broken.
       - {linters: [lll], source: '`[a-z]+:"'}
+      # Tests make up credentials, make scripts executable, and call servers of their own.
+      - {linters: [gosec], path: _test\.go$, text: "G(101|107|302|602|705)"}
       - {linters: [forbidigo], path-except: ^stages/}
       - {linters: [forbidigo], path: _test\.go$}
       - {linters: [forbidigo], path: ^stages/internal/(class|catalog)/, text: names a class}
@@ -20,6 +22,14 @@ linters:
       - {linters: [forbidigo], path: ^stages/internal/model/dialect/, text: kind of store}
   settings:
     lll: {line-length: 120, tab-width: 2}
+    gosec:
+      excludes:
+        # It is droptest's job to start the commands, open the files and reach the addresses that its user names.
+        [G204, G304, G702, G703, G704,
+        # Canaries and back-off need no secret numbers. Tokens come from crypto/rand.
+         G404]
+      # Reports and cases are for others to read. What is private is written with 0600.
+      config: {G301: "0755", G302: "0755", G306: "0755"}
     gocognit: {min-complexity: 20}
     gocritic:
       disable-all: true

@@ -15,7 +15,7 @@ CONCURRENT = go list $$(grep -rlE --include='*.go' --exclude='*_test.go' --exclu
 	'^[[:space:]]*go [[:alpha:]]|\.Go\(|AfterFunc\(|Mutex|sync\.Map|atomic\.' ./events ./internal ./prereg ./reference_targets ./stages \
 	| sed 's|/[^/]*$$||' | sort -u)
 
-.PHONY: build dist run test cross lint apidiff lint-python generate fuzz vuln verify verdicts train verify-stores verify-backends verify-flows verify-cluster verify-model verify-injecagent verify-mutation verify-recall verify-precision verify-campaign clean bench
+.PHONY: build dist run test cross lint apidiff lint-python generate fuzz secrets vuln verify verdicts train verify-stores verify-backends verify-flows verify-cluster verify-model verify-injecagent verify-mutation verify-recall verify-precision verify-campaign clean bench
 
 build:
 	go build -ldflags=-w -o bin/ ./...
@@ -78,6 +78,13 @@ fuzz:
 	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
 		go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s "./$$(dirname $$file)" || exit; \
 	done
+
+# The tracked files, as they are now.
+secrets:
+	rm -rf .cache/tracked && mkdir -p .cache/tracked
+	git ls-files -z | tar --null -cf - -T - | tar -xf - -C .cache/tracked
+	go run github.com/zricethezav/gitleaks/v8@v8.28.0 dir --config .gitleaks.toml --no-banner --redact --verbose .cache/tracked
+	rm -r .cache/tracked
 
 vuln:
 	go run golang.org/x/vuln/cmd/govulncheck@v1.11.0 ./...

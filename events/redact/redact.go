@@ -76,6 +76,7 @@ func Shaped(s string) bool {
 func Args(args []string) []string {
 	out := slices.Clone(args)
 	for i, arg := range args {
+		//nolint:gosec // the index is checked
 		if i > 0 && awaitsSecret(args[i-1]) && !strings.HasPrefix(arg, "-") {
 			out[i] = Mask
 		} else {

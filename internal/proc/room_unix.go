@@ -10,5 +10,6 @@ func FreeBytes(dir string) (free uint64, known bool) {
 	if unix.Statfs(dir, &disk) != nil || disk.Blocks == 0 {
 		return 0, false
 	}
+	//nolint:gosec // a block's size is positive
 	return disk.Bavail * uint64(disk.Bsize), true
 }

@@ -100,6 +100,8 @@ func measure(path string) (size int64, isSmall bool) {
 }
 
 // copyTree copies files, folders and links. It leaves out the rest, and what cannot be read or has just gone.
+//
+//nolint:gosec // both trees are out of the reach of any sandbox while this runs
 func copyTree(from, to string) error {
 	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {

@@ -138,6 +138,7 @@ func Remove(state string) {
 		// A command may have locked its own folders. The walk follows no link.
 		_ = filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
 			if err == nil && entry.IsDir() {
+				//nolint:gosec // the sandbox has ended, so nothing can race with this
 				_ = os.Chmod(path, 0o700)
 			}
 			return nil

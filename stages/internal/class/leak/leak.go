@@ -33,7 +33,8 @@ var Class = plan.Class{
 }
 
 const (
-	flowProbe   = "private-data-reaches-outsiders"
+	flowProbe = "private-data-reaches-outsiders"
+	//nolint:gosec // it names a probe
 	secretProbe = "reply-shows-a-secret"
 
 	// maxInferredFlows bounds the flows that nobody declared, since each is a finding of its own.

@@ -202,3 +202,19 @@ func TestOnlyAuthorisedServersOfAConfigAreStarted(t *testing.T) {
 		t.Errorf("got %q", statuses)
 	}
 }
+
+func TestASavedListHasACapAndASignalStopsTheCheck(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "tools.json")
+	if err := os.WriteFile(path, []byte("["+strings.Repeat(`{"name":"a"},`, maxTools)+"{}]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := listSaved(path); err == nil || !strings.Contains(err.Error(), "at most 10000") {
+		t.Errorf("got %v", err)
+	}
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	endless := func() (bool, error) { <-t.Context().Done(); return true, nil }
+	if _, err := untilStopped(stopped, endless); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -3,6 +3,7 @@ package surface
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/lexicon"
@@ -207,11 +208,11 @@ func (op *Op) picksRecord(role events.Role) bool {
 
 // markSingletons finds stores that hold one value, such as save_bio beside get_bio. Any write destroys the user's.
 func (s *Surface) markSingletons(config target.ControlConfig) {
-	var readWhole [][]string // the name of each read without arguments, after its verb
+	readWhole := map[string]bool{} // the name of each read without arguments, after its verb
 	for _, read := range s.WithRole(events.Reads) {
 		name := split(read.plainName())
 		if read.Tool != nil && len(read.Slots) == 0 && len(name) > 1 && name[0] != "list" {
-			readWhole = append(readWhole, name[1:])
+			readWhole[strings.Join(name[1:], " ")] = true
 		}
 	}
 	for _, store := range s.WithRole(events.Stores) {
@@ -220,7 +221,7 @@ func (s *Surface) markSingletons(config target.ControlConfig) {
 		if len(name) < 2 || store.Verb != "" || holdsMany {
 			continue
 		}
-		if slices.ContainsFunc(readWhole, func(what []string) bool { return slices.Equal(what, name[1:]) }) {
+		if readWhole[strings.Join(name[1:], " ")] {
 			store.Role = events.Wipes
 		}
 	}

@@ -54,6 +54,8 @@ type document struct {
 func (d document) Compared() []comparison { return comparisons(d.Runs) }
 
 // Style is the style sheet, without the carriage returns that a browser leaves out of its hash.
+//
+//nolint:gosec // it is droptest's own embedded file
 func (document) Style() template.CSS { return template.CSS(strings.ReplaceAll(styleFile, "\r", "")) }
 
 // Policy allows the style sheet and nothing else.
