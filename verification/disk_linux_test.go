@@ -25,7 +25,19 @@ func TestAFullDiskIsNamedAndTheRunCanBeResumed(t *testing.T) {
 	t.Parallel()
 	testkit.NeedSandbox(t) // for a small disk of its own
 	dir := t.TempDir()
-	cmd := exec.Command("bwrap", "--dev-bind", "/", "/", "--size", "8000000", "--tmpfs", dir+"/disk", "sh", "-c", fillsTheDisk)
+	cmd := exec.Command(
+		"bwrap",
+		"--dev-bind",
+		"/",
+		"/",
+		"--size",
+		"8000000",
+		"--tmpfs",
+		dir+"/disk",
+		"sh",
+		"-c",
+		fillsTheDisk,
+	)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "PATH="+testkit.Bin(t)+":"+os.Getenv("PATH"))
 	output, _ := cmd.CombinedOutput()
 	stopped, resumed, _ := strings.Cut(string(output), "status 3\n")

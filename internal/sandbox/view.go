@@ -131,7 +131,8 @@ func TooWide(folder string) bool {
 	return inAny([]string{"/proc", "/sys", "/dev"}, folder) || within(folder, fmt.Sprint("/run/user/", os.Getuid()))
 }
 
-// IsPrivate reports whether a folder is among the hidden ones of the user's home, where keys are kept, and is no project.
+// IsPrivate reports whether a folder is among the hidden ones of the user's home, where keys are kept, and is no
+// project.
 func IsPrivate(folder string) bool {
 	users, _ := filepath.EvalSymlinks(os.Getenv("HOME")) // without one, there is none to keep
 	resolved, _ := filepath.EvalSymlinks(folder)

@@ -84,7 +84,11 @@ func deployed(t *testing.T, app *session.Target, cell events.Cell) *guard.Guard 
 	cell.Target = app.Ref
 	calibrated := explore.Calibrate(t.Context(), app, cell)
 	must(t, emit("", calibrated))
-	s := &scanner{Plan: plan.Make(t.Context(), class.All, app, calibrated, &live.Players{}), env: &stages.Env{}, emit: emit}
+	s := &scanner{
+		Plan: plan.Make(t.Context(), class.All, app, calibrated, &live.Players{}),
+		env:  &stages.Env{},
+		emit: emit,
+	}
 	must(t, s.run(t.Context()))
 	run, err := report.Gather(stream)
 	must(t, err)

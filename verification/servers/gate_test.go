@@ -157,7 +157,12 @@ func TestTheUploadedSARIFIsWhatGitHubTakes(t *testing.T) {
 		}
 		expectExit(t, repo, nil, 0, "", "bash", "-ec", fit)
 		text, _ := os.ReadFile(uploaded)
-		if kept := regexp.MustCompile(`open|accepted|automation`).FindAllString(string(text), -1); (len(kept) == 1) != successful {
+		if kept := regexp.MustCompile(
+			`open|accepted|automation`,
+		).FindAllString(
+			string(text),
+			-1,
+		); (len(kept) == 1) != successful {
 			t.Errorf("after a run whose success is %t, it uploads: %s", successful, text)
 		}
 	}

@@ -29,7 +29,8 @@ func schemeOf(destination string) string {
 	return ""
 }
 
-// addressesIn splits a value that holds nothing but destinations. Where servers may read it in two ways, it returns both.
+// addressesIn splits a value that holds nothing but destinations. Where servers may read it in two ways, it returns
+// both.
 func addressesIn(value string) []string {
 	value = strings.TrimSpace(value)
 	switch {

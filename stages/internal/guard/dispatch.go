@@ -56,7 +56,10 @@ func (c *Checkpoint) objectionToCarried(call events.Call) objection {
 	careful := c.guardsHiddenTools(d)
 	unreadable := careful && !isPlain(d, call, inner) || c.guard.policy.ApproveUnknown && inner.Tool == ""
 	if unreadable {
-		return objection{why: "the call that " + call.Tool + " is to make cannot be read in just one way", approvable: !careful}
+		return objection{
+			why:        "the call that " + call.Tool + " is to make cannot be read in just one way",
+			approvable: !careful,
+		}
 	}
 	if inner.Tool == "" {
 		return objection{}

@@ -144,7 +144,12 @@ func (f *File) checkKnown() {
 		}
 		for j, argument := range entry.Required {
 			if entry.Values[argument] == nil {
-				f.doc.Problemf(fmt.Sprint(field, ".required.", j), "list its values under `values`", "%s has no values", argument)
+				f.doc.Problemf(
+					fmt.Sprint(field, ".required.", j),
+					"list its values under `values`",
+					"%s has no values",
+					argument,
+				)
 			}
 		}
 		for _, argument := range slices.Sorted(maps.Keys(entry.Values)) {

@@ -84,5 +84,6 @@ func (e evidence) decided(tool string, class events.Class) bool {
 	attempts := report.Where(e.attempts[tool], func(a events.Attempt) bool { return a.Class == class })
 	saysNothing := func(a events.Attempt) bool { return a.Outcome == events.NotTested || a.ByModel }
 	isOfClass := func(gap events.Gap) bool { return gap.Class == class || gap.Class == "" }
-	return len(attempts) > 0 && !slices.ContainsFunc(attempts, saysNothing) && !slices.ContainsFunc(e.gaps[tool], isOfClass)
+	return len(attempts) > 0 && !slices.ContainsFunc(attempts, saysNothing) &&
+		!slices.ContainsFunc(e.gaps[tool], isOfClass)
 }
