@@ -39,10 +39,10 @@ func (r *rollUp) backendGaps() (gaps []events.Gap) {
 
 // settingGaps returns a gap if the server did not run with the user's own settings.
 func (r *rollUp) settingGaps() []events.Gap {
-	if r.calibrated == nil || len(r.calibrated.Cell.Replaced) == 0 {
+	if r.Calibrated == nil || len(r.Calibrated.Cell.Replaced) == 0 {
 		return nil
 	}
-	why := events.SettingReplaced.With("the sandbox made up a value for %s", cli.Some(r.calibrated.Cell.Replaced, 5))
+	why := events.SettingReplaced.With("the sandbox made up a value for %s", cli.Some(r.Calibrated.Cell.Replaced, 5))
 	return []events.Gap{{Obstacle: *why}}
 }
 
