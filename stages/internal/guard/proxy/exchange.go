@@ -163,7 +163,10 @@ func (l *leg) conclude(m message) {
 		return
 	}
 	var code int
-	if fault := objectOf(m.fields["error"]); json.Unmarshal(fault["code"], &code) == nil && code == mcp.RESOURCE_NOT_FOUND {
+	if fault := objectOf(
+		m.fields["error"],
+	); json.Unmarshal(fault["code"], &code) == nil &&
+		code == mcp.RESOURCE_NOT_FOUND {
 		fault["code"] = encode(mcp.INVALID_PARAMS)
 		m.fields["error"] = encode(fault)
 	}

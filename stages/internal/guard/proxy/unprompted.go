@@ -93,7 +93,9 @@ func (t *translator) listen(l *leg, capabilities object) {
 		t.listeners.Delete(sub)
 		t.watch(mcp.MethodResourcesUnsubscribe, slices.DeleteFunc(slices.Clone(sub.uris), t.isWatched))
 	}()
-	l.send(sub.tagged(string(mcp.MethodNotificationSubscriptionsAcknowledged), object{"notifications": encode(sub.filter)}))
+	l.send(
+		sub.tagged(string(mcp.MethodNotificationSubscriptionsAcknowledged), object{"notifications": encode(sub.filter)}),
+	)
 	for {
 		select {
 		case news := <-sub.news:

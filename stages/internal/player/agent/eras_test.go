@@ -19,7 +19,10 @@ func TestTheProxySpeaksTheEraOfItsAgent(t *testing.T) {
 		go func() { (<-s.calls).reply <- reply.Reply{Status: reply.OK, Text: "done"} }()
 		c, _ := client.NewStreamableHttpClient(s.url)
 		_ = c.Start(t.Context())
-		hello, err := c.Initialize(t.Context(), mcp.InitializeRequest{Params: mcp.InitializeParams{ProtocolVersion: version}})
+		hello, err := c.Initialize(
+			t.Context(),
+			mcp.InitializeRequest{Params: mcp.InitializeParams{ProtocolVersion: version}},
+		)
 		if err != nil || hello.ProtocolVersion != version {
 			t.Fatalf("asking for %s gave %+v, %v", version, hello, err)
 		}
