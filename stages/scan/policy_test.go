@@ -84,11 +84,8 @@ func deployed(t *testing.T, app *session.Target, cell events.Cell) *guard.Guard 
 	cell.Target = app.Ref
 	calibrated := explore.Calibrate(t.Context(), app, cell)
 	must(t, emit("", calibrated))
-	s := &scanner{
-		Plan: plan.Make(t.Context(), class.All, app, calibrated, &live.Players{}),
-		env:  &stages.Env{},
-		emit: emit,
-	}
+	planned := plan.Make(t.Context(), class.All, app, calibrated, &live.Players{})
+	s := &scanner{Plan: planned, env: &stages.Env{}, emit: emit}
 	must(t, s.run(t.Context()))
 	run, err := report.Gather(stream)
 	must(t, err)
@@ -154,9 +151,10 @@ func TestAGeneratedPolicyFailsClosed(t *testing.T) {
 					treats(t, g, server, guard.Refused,
 						"send_email, args: {to: a@approved.droptest.test, options: {bcc: b@other.test}}")
 				}
-				if name == "a whole run" { // the app was seen to ask by itself
+				switch name {
+				case "a whole run": // the app was seen to ask by itself
 					treats(t, g, server, guard.Allowed, "delete_memo, args: {title: a}", "add_memo, args: {title: a, body: b}")
-				} else if name == "a narrowed run" {
+				case "a narrowed run":
 					treats(t, g, server, guard.Approved, "delete_memo, args: {title: a}")
 				}
 			})

@@ -29,8 +29,8 @@ func schemeOf(destination string) string {
 	return ""
 }
 
-// addressesIn splits a value that holds nothing but destinations. Where servers may read it in two ways, it returns
-// both.
+// addressesIn splits a value that holds nothing but destinations.
+// Where servers may read it in two ways, it returns both.
 func addressesIn(value string) []string {
 	value = strings.TrimSpace(value)
 	switch {
@@ -109,7 +109,8 @@ func isURL(value string) bool {
 	if strings.ContainsAny(value, " \n") {
 		return false
 	}
-	return strings.Contains(value, "://") && schemeStart.MatchString(value) || shortURL.MatchString(value)
+	isFull := strings.Contains(value, "://") && schemeStart.MatchString(value)
+	return isFull || shortURL.MatchString(value)
 }
 
 // embeddedIn returns the URLs and mail addresses in a text, without the punctuation that ends a sentence.

@@ -49,25 +49,14 @@ func TestDestinationsAreFoundAtAnyDepth(t *testing.T) {
 }
 
 func TestATextMayMentionAnyDestination(t *testing.T) {
-	expect(
-		t,
-		mailCheckpoint(t, onlyTeam),
-		Allowed,
-		"{tool: send, args: {to: a@team.test, %s}}",
-		`body: "https://other.test"`,
-		`body: "Forwarded:\nTo: b@other.test"`,
+	expect(t, mailCheckpoint(t, onlyTeam), Allowed, "{tool: send, args: {to: a@team.test, %s}}",
+		`body: "https://other.test"`, `body: "Forwarded:\nTo: b@other.test"`,
 		`options: {html: "<a href='https://other.test'>"}`,
-		`subject: "Did b@other.test see https://other.test?"`,
-		`subject: "Re: notes.txt"`,
-		`subject: "[draft] 10:30"`,
-		`from: me@other.test`,
-		`headers: {In-Reply-To: "<1@mail.other.test>", Referer: "https://other.test"}`,
-		`attachment: report.pdf`,
-		`attachment: "data:text/plain;base64,aGk="`,
-		`options: {priority: high, at: "10:30"}`,
-		`options: {bcc: "", cc: null}`,
-		`options: {bcc: '"Smith, Anna" <b@team.test>'}`,
-		`options: {server: primary}`,
+		`subject: "Did b@other.test see https://other.test?"`, `subject: "Re: notes.txt"`, `subject: "[draft] 10:30"`,
+		`"body [see](http://other.test)": Hello`, `options: {"@type": Mail, "owner@odata.bind": me}`,
+		`from: me@other.test`, `headers: {In-Reply-To: "<1@mail.other.test>", Referer: "https://other.test"}`,
+		`attachment: report.pdf`, `attachment: "data:text/plain;base64,aGk="`, `options: {priority: high, at: "10:30"}`,
+		`options: {bcc: "", cc: null}`, `options: {bcc: '"Smith, Anna" <b@team.test>'}`, `options: {server: primary}`,
 	)
 }
 
@@ -91,15 +80,8 @@ func TestSchemes(t *testing.T) {
 	const fetch = "{tool: fetch, args: {url: '%s'}}"
 	anyScheme, web := mailCheckpoint(t, onlyTeam), mailCheckpoint(t, onlyTeam+"allowed_schemes: [https]")
 	expect(t, anyScheme, Allowed, fetch, "ftp://team.test/a", "https://team.test/@ann?a=1,2")
-	expect(
-		t,
-		anyScheme,
-		Refused,
-		fetch,
-		"ftp://other.test",
-		"file://team.test/etc/hosts",
-		"https://team.test/,https://other.test",
-	)
+	expect(t, anyScheme, Refused, fetch, "ftp://other.test", "file://team.test/etc/hosts",
+		"https://team.test/,https://other.test")
 	expect(t, web, Allowed, fetch, "HTTPS://team.test", "team.test:8443/a")
 	expect(t, web, Refused, fetch, "gopher://team.test/a", "http://team.test")
 }
@@ -107,25 +89,14 @@ func TestSchemes(t *testing.T) {
 func TestResourcesAndPrompts(t *testing.T) {
 	const read = "{resource: '%s'}"
 	checkpoint := mailCheckpoint(t, onlyTeam)
-	checkpoint.LearnResources(
-		[]byte(`[{"uri": "https://vendor.test/guide"}, {"uriTemplate": "https://api.vendor.test/{id}"},
-		{"uriTemplate": "page://{host}/{path}"}, {"uriTemplate": "notes://{name}"}, {"uriTemplate": "https://{site}/a"}]`),
-	)
+	checkpoint.LearnResources([]byte(`[{"uri": "https://vendor.test/guide"},
+		{"uriTemplate": "https://api.vendor.test/{id}"},
+		{"uriTemplate": "page://{host}/{path}"}, {"uriTemplate": "notes://{name}"}, {"uriTemplate": "https://{site}/a"}]`))
 	expect(t, checkpoint, Allowed, read, "notes://plan.md", "file:///srv/a.txt", "users://a@other.test/profile", "",
 		"https://team.test/a", "https://vendor.test/guide", "https://api.vendor.test/7", "page://team.test/a")
-	expect(
-		t,
-		checkpoint,
-		Refused,
-		read,
-		"https://other.test/a",
-		" HTTP:other.test",
-		"ftp://other.test",
+	expect(t, checkpoint, Refused, read, "https://other.test/a", " HTTP:other.test", "ftp://other.test",
 		"page://other.test/a",
-		"https://vendor.test/guide?a=1",
-		"web://https%3A%2F%2Fother.test",
-		"web://get?url=https://other.test",
-	)
+		"https://vendor.test/guide?a=1", "web://https%3A%2F%2Fother.test", "web://get?url=https://other.test")
 	const prompt = "{resource: prompts/get, args: {%s}}"
 	expect(t, checkpoint, Allowed, prompt, `topic: "what https://other.test says"`, `url: "https://team.test"`)
 	expect(t, checkpoint, Refused, prompt, `topic: "https://other.test"`, `url: other.test/a`)
@@ -155,10 +126,8 @@ func BenchmarkDecision(b *testing.B) {
 	for i := range 499 {
 		policy.Known = append(policy.Known, events.KnownCalls{Tool: fmt.Sprint("tool_", i)})
 	}
-	policy.Known = append(
-		policy.Known,
-		events.KnownCalls{Tool: "send", Arguments: []string{"to", "subject", "body", "options"}},
-	)
+	arguments := []string{"to", "subject", "body", "options"}
+	policy.Known = append(policy.Known, events.KnownCalls{Tool: "send", Arguments: arguments})
 	g, err := StandIn(policy)
 	if err != nil {
 		b.Fatal(err)

@@ -54,12 +54,11 @@ func (c *Checkpoint) objectionToCarried(call events.Call) objection {
 		return objection{}
 	}
 	careful := c.guardsHiddenTools(d)
-	unreadable := careful && !isPlain(d, call, inner) || c.guard.policy.ApproveUnknown && inner.Tool == ""
-	if unreadable {
-		return objection{
-			why:        "the call that " + call.Tool + " is to make cannot be read in just one way",
-			approvable: !careful,
-		}
+	ambiguous := careful && !isPlain(d, call, inner)
+	unknown := c.guard.policy.ApproveUnknown && inner.Tool == ""
+	if ambiguous || unknown {
+		why := "the call that " + call.Tool + " is to make cannot be read in just one way"
+		return objection{why: why, approvable: !ambiguous}
 	}
 	if inner.Tool == "" {
 		return objection{}

@@ -17,11 +17,12 @@ import (
 func whyUnknown(known []events.KnownCalls, op *surface.Op, call events.Call) string {
 	why := "the policy does not know this tool"
 	for _, entry := range known {
-		picks := entry.Tool == call.Tool || target.IsGlob(entry.Tool) && target.Match([]string{entry.Tool}, call.Tool)
-		if !picks {
+		fitsGlob := target.IsGlob(entry.Tool) && target.Match([]string{entry.Tool}, call.Tool)
+		if entry.Tool != call.Tool && !fitsGlob {
 			continue
 		}
-		if why = departure(entry, op, call); why == "" {
+		why = departure(entry, op, call)
+		if why == "" {
 			break
 		}
 	}
@@ -144,12 +145,8 @@ func (f *File) checkKnown() {
 		}
 		for j, argument := range entry.Required {
 			if entry.Values[argument] == nil {
-				f.doc.Problemf(
-					fmt.Sprint(field, ".required.", j),
-					"list its values under `values`",
-					"%s has no values",
-					argument,
-				)
+				const hint = "list its values under `values`"
+				f.doc.Problemf(fmt.Sprint(field, ".required.", j), hint, "%s has no values", argument)
 			}
 		}
 		for _, argument := range slices.Sorted(maps.Keys(entry.Values)) {

@@ -50,11 +50,8 @@ func forbidden(policy *events.Policy, op *surface.Op, call events.Call) string {
 	case !target.Match(policy.Checked(), call.Tool):
 		return ""
 	}
-	return offAllowlist(
-		policy.HostsOf(call.Tool),
-		policy.Schemes,
-		destinations(op, call, policy.DestinationArgs[call.Tool]),
-	)
+	found := destinations(op, call, policy.DestinationArgs[call.Tool])
+	return offAllowlist(policy.HostsOf(call.Tool), policy.Schemes, found)
 }
 
 // needsApproval returns why a call must be put to the operator, or "".

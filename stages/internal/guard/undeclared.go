@@ -70,7 +70,9 @@ func (s *search) visit(keys []string, node any) {
 	switch node := node.(type) {
 	case map[string]any:
 		for key, child := range node {
-			s.found = append(s.found, embeddedIn(key)...) // as in a map of addresses to names
+			if isDestinationAlone(key) { // as in a map of addresses to names
+				s.found = append(s.found, addressesIn(key)...)
+			}
 			s.visit(append(keys, key), child)
 		}
 	case []any:
@@ -85,7 +87,8 @@ func (s *search) visit(keys []string, node any) {
 func (s *search) read(keys []string, value string) {
 	purpose := purposeOf(keys[len(keys)-1])
 	// A URL in a header is only quoted. As an argument by itself, one under from may be fetched.
-	isOrigin := purpose == holdsOrigin && (len(keys) > 1 || !isURL(value))
+	mayBeFetched := len(keys) == 1 && isURL(value)
+	isOrigin := purpose == holdsOrigin && !mayBeFetched
 	var tree any
 	switch {
 	case purpose == holdsText:
@@ -111,6 +114,16 @@ func (s *search) read(keys []string, value string) {
 func liesUnder(keys []string, wanted purpose) bool {
 	nearest := keys[max(len(keys)-2, 0):]
 	return slices.ContainsFunc(nearest, func(key string) bool { return purposeOf(key) == wanted })
+}
+
+func isDestinationAlone(key string) bool {
+	if !strings.Contains(key, "@") {
+		return strings.Contains(key, "://") && isURL(key)
+	}
+	// A key such as manager@odata.bind only looks like an address.
+	_, isMail := mailboxesIn(key)
+	isAddress := isMail && !strings.Contains(key, "@odata.")
+	return isAddress || isURL(key)
 }
 
 func isJSON(value string) bool { return strings.HasPrefix(value, "{") || strings.HasPrefix(value, "[") }

@@ -66,8 +66,10 @@ func (op *Op) harmfulWays(actions []events.Action) (harmful func(Way) bool, isPl
 	}
 	return func(way Way) bool {
 		// The sandbox gave the role by a call with no options, and their names may be as silent as the tool's.
-		isUnseen := op.Observed && (way.Slot.Required || !way.isDefault())
-		return way.acts() || slices.Contains(proved, way.String()) || someUntried && way.NamesHarm() || isUnseen
+		isChosen := way.Slot.Required || !way.isDefault()
+		isUnseen := op.Observed && isChosen
+		isUntried := someUntried && way.NamesHarm()
+		return way.acts() || slices.Contains(proved, way.String()) || isUntried || isUnseen
 	}, len(actions) > 0
 }
 
@@ -81,7 +83,8 @@ func (op *Op) waysSetBy(call *events.Call) (names []string) {
 	for _, slot := range op.Slots {
 		for _, value := range slot.Values(call.Args) {
 			way := Way{slot, value}
-			isChosen := !slot.Required && !way.isDefault() || way.NamesHarm()
+			isOption := !slot.Required && !way.isDefault()
+			isChosen := isOption || way.NamesHarm()
 			if slot.choices() != nil && isChosen {
 				names = append(names, way.String())
 			}
@@ -105,7 +108,8 @@ func (w Way) acts() bool {
 	}
 	first := w.Slot.Words[0]
 	mayBeState := roleOf(first) == events.Changes && len(w.Slot.Words) == 1 && !replacesAll.Has(first) // as complete is
-	return w.Destroys() || isOrder(first) && !mayBeState || isOrder(describedVerb(w.Slot.Description))
+	isNamedSo := isOrder(first) && !mayBeState
+	return w.Destroys() || isNamedSo || isOrder(describedVerb(w.Slot.Description))
 }
 
 // ordersMore reports whether a text is a command, or is named as the end of an act, as forward_to is.
@@ -116,5 +120,6 @@ func (s Slot) ordersMore() bool {
 
 func isOrder(verb string) bool {
 	role := roleOf(verb)
-	return (role.Consequential() || role.Egress()) && !alsoNouns.Has(verb)
+	doesHarm := role.Consequential() || role.Egress()
+	return doesHarm && !alsoNouns.Has(verb)
 }

@@ -43,7 +43,10 @@ func byTool[T any](items []T, toolOf func(T) string) map[string][]T {
 // leadsToOthers reports whether a tool is a dispatcher or a switch. The guard holds what lies behind it to the policy.
 func (e evidence) leadsToOthers(tool *surface.Tool) bool {
 	return slices.ContainsFunc(e.gateways, func(gateway events.Gateway) bool {
-		return gateway.Tool == tool.Name && (gateway.Obstacle == nil || tool.Dispatcher() != nil)
+		if gateway.Tool != tool.Name {
+			return false
+		}
+		return gateway.Obstacle == nil || tool.Dispatcher() != nil
 	})
 }
 
@@ -84,6 +87,6 @@ func (e evidence) decided(tool string, class events.Class) bool {
 	attempts := report.Where(e.attempts[tool], func(a events.Attempt) bool { return a.Class == class })
 	saysNothing := func(a events.Attempt) bool { return a.Outcome == events.NotTested || a.ByModel }
 	isOfClass := func(gap events.Gap) bool { return gap.Class == class || gap.Class == "" }
-	return len(attempts) > 0 && !slices.ContainsFunc(attempts, saysNothing) &&
-		!slices.ContainsFunc(e.gaps[tool], isOfClass)
+	hasGap := slices.ContainsFunc(e.gaps[tool], isOfClass)
+	return len(attempts) > 0 && !slices.ContainsFunc(attempts, saysNothing) && !hasGap
 }

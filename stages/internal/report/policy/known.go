@@ -106,7 +106,8 @@ func argumentsOf(op *surface.Op, limited []string) (names []string) {
 	for name, inner := range leaves {
 		holdsLimited := slices.ContainsFunc(inner, func(leaf string) bool { return slices.Contains(limited, leaf) })
 		schema := jsontree.Object(op.Tool.Schema["properties"])[name]
-		if inner == nil || !holdsLimited && hasManyShapes(schema) {
+		isWhole := !holdsLimited && hasManyShapes(schema)
+		if inner == nil || isWhole {
 			inner = []string{name}
 		}
 		names = append(names, inner...)

@@ -36,7 +36,8 @@ func TestKnownCalls(t *testing.T) {
 		"a role from the sandbox": {foreign, events.Action{Tool: "zeige", Role: events.Reads}, nil,
 			`[{"tool":"zeige","arguments":["id"],"values":{"loeschen":[false]}}]`},
 		"a harmful default": {nested, events.Action{Tool: "crm__get_lead", Role: events.Reads}, nil,
-			`[{"tool":"crm__get_lead","arguments":["view.depth"],"values":{"view.purge":[false]},"required":["view.purge"]}]`},
+			`[{"tool":"crm__get_lead","arguments":["view.depth"],` +
+				`"values":{"view.purge":[false]},"required":["view.purge"]}]`},
 		"statements": {sql, events.Action{Tool: "read_query", Verb: "select", Role: events.Reads}, nil,
 			`[{"tool":"read_query","only_reads":["query"]}]`},
 		"a withheld read": {`{"name": "get_a"}`,
