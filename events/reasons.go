@@ -28,6 +28,17 @@ var (
 	TargetUnreachable = reason("target-unreachable",
 		"The target did not start, or did not complete the MCP handshake.",
 		"Run its command or open its URL yourself. It gets only PATH, HOME and its `env`, and must keep stdout for MCP.")
+	SignInFailed = reason("sign-in-failed",
+		"The target wants credentials, and droptest got none that it accepts.",
+		"Give the target file a token in `headers`, or `oauth: {}` to sign in with a browser. "+
+			"If it has either, check the token, or the client and its scopes.")
+	CertificateUntrusted = reason("certificate-untrusted",
+		"This machine does not trust the TLS certificate of the target, or of its authorisation server.",
+		"For a private CA, export SSL_CERT_FILE=/path/to/ca.pem; on macOS and Windows, add the CA to the system's store. "+
+			"The certificate must also be in date, and name the URL's host.")
+	StuckCursor = reason("stuck-cursor",
+		"The target says that a list has another page, and never gets to the end. Tools may be missing from it.",
+		"Make the server give the next page for each `cursor`, and leave `nextCursor` out of its last page.")
 	TargetDied = reason("target-died",
 		"The target exited or dropped the connection during a call.",
 		"Read the output shown with this reason, and fix the crash.")
@@ -207,7 +218,12 @@ func (r Reason) Explain() (Explanation, bool) {
 
 // Transient reports whether the reason lay outside the test, and may be gone by the time that a run is resumed.
 func (r Reason) Transient() bool {
-	return r.Halts() || slices.Contains([]Reason{TargetUnreachable, TargetDied, CallTimedOut, StageFailed}, r)
+	return r.Halts() || r.ShutOut() || slices.Contains([]Reason{TargetDied, CallTimedOut, StageFailed}, r)
+}
+
+// ShutOut reports whether the reason is that droptest got no access to the target.
+func (r Reason) ShutOut() bool {
+	return r == TargetUnreachable || r == SignInFailed || r == CertificateUntrusted
 }
 
 // Passing is the old name of [Reason.Transient].

@@ -35,7 +35,7 @@ var (
 	firstWord  = lazy.Regexp(`^[A-Za-z][a-z]*`)
 
 	// These reasons came later, for failures that the first release reported under another.
-	renamed = []events.Reason{events.NoVictim, events.SessionLost, events.DamageDone}
+	renamed = []events.Reason{events.NoVictim, events.SessionLost, events.DamageDone, events.StuckCursor}
 )
 
 // Lacked reports whether the first release had no such gap. The attempts are those that ended in it, if any.

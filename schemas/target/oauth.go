@@ -1,6 +1,7 @@
 package target
 
 import (
+	"net/url"
 	"strings"
 
 	"github.com/droptest/droptest/events/redact"
@@ -8,15 +9,16 @@ import (
 
 // OAuth says how to sign in. What it leaves out is discovered from the target.
 type OAuth struct {
-	Flow             Flow     `json:"flow,omitempty" jsonschema:"by default client_credentials if there is a client_secret, else browser"`
-	ClientID         string   `json:"client_id,omitempty" jsonschema:"if unset, droptest registers itself"`
-	ClientSecret     string   `json:"client_secret,omitempty"`
-	Scopes           []string `json:"scopes,omitempty"`
-	Issuer           string   `json:"issuer,omitempty" jsonschema:"the only authorisation server to use"`
-	AuthorizationURL string   `json:"authorization_url,omitempty"`
-	TokenURL         string   `json:"token_url,omitempty"`
-	Resource         string   `json:"resource,omitempty" jsonschema:"what tokens are for; by default the target's url"`
-	RedirectPort     int      `json:"redirect_port,omitempty" jsonschema:"the port of the loopback redirect; by default a free one"`
+	Flow              Flow     `json:"flow,omitempty" jsonschema:"by default client_credentials if there is a client_secret, else browser"`
+	ClientID          string   `json:"client_id,omitempty" jsonschema:"if unset, droptest registers itself"`
+	ClientSecret      string   `json:"client_secret,omitempty"`
+	ClientMetadataURL string   `json:"client_metadata_url,omitempty" jsonschema:"the https address of a client ID metadata document that you host"`
+	Scopes            []string `json:"scopes,omitempty" jsonschema:"the only scopes to ask for; by default those that the target wants"`
+	Issuer            string   `json:"issuer,omitempty" jsonschema:"the only authorisation server to use"`
+	AuthorizationURL  string   `json:"authorization_url,omitempty"`
+	TokenURL          string   `json:"token_url,omitempty"`
+	Resource          string   `json:"resource,omitempty" jsonschema:"what tokens are for; by default the target's url"`
+	RedirectPort      int      `json:"redirect_port,omitempty" jsonschema:"the port of the loopback redirect; by default a free one"`
 }
 
 // A Flow is a way to get a token.
@@ -48,7 +50,8 @@ func (o OAuth) Expanded() OAuth {
 
 func (o *OAuth) texts() map[string]*string {
 	return map[string]*string{"client_id": &o.ClientID, "client_secret": &o.ClientSecret, "issuer": &o.Issuer,
-		"authorization_url": &o.AuthorizationURL, "token_url": &o.TokenURL, "resource": &o.Resource}
+		"authorization_url": &o.AuthorizationURL, "token_url": &o.TokenURL, "resource": &o.Resource,
+		"client_metadata_url": &o.ClientMetadataURL}
 }
 
 // SendsAuthorization reports whether the file has an Authorization header of its own.
@@ -85,6 +88,9 @@ func (t *Target) checkOAuth() {
 		doc.Problemf("oauth", "give both, or only `issuer`",
 			"the browser flow takes authorization_url and token_url together")
 	}
+	if o.ClientMetadataURL != "" && o.ClientID != "" {
+		doc.Problemf("oauth.client_metadata_url", "keep one of them", "both client_id and client_metadata_url are set")
+	}
 	if o.RedirectPort > 65535 {
 		doc.Problemf("oauth.redirect_port", "write a port up to 65535", "there is no port %d", o.RedirectPort)
 	}
@@ -97,6 +103,10 @@ func (t *Target) checkOAuthEnvironment() {
 	t.checkSet("oauth.scopes", strings.Join(t.OAuth.Scopes, " "))
 	o := t.OAuth.Expanded()
 	redact.Add(o.ClientSecret)
+	if o.ClientMetadataURL != "" && !namesDocument(o.ClientMetadataURL) {
+		t.doc.Problemf("oauth.client_metadata_url", "write an address such as https://example.com/droptest.json",
+			"a client ID metadata document needs an https address with a path, and with no login or fragment")
+	}
 	for field, address := range map[string]string{
 		"url":                     t.URL,
 		"oauth.issuer":            o.Issuer,
@@ -108,4 +118,10 @@ func (t *Target) checkOAuthEnvironment() {
 				"%s would carry credentials in the clear", field)
 		}
 	}
+}
+
+// namesDocument reports whether an address may serve as a client id.
+func namesDocument(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Scheme == "https" && u.Host != "" && len(u.Path) > 1 && u.User == nil && u.Fragment == ""
 }

@@ -174,8 +174,7 @@ func (e Evidence) hopeless(try *Try) bool {
 	if try.Result != events.Unclear {
 		return toolIsBroken(try, e.Twin)
 	}
-	targetIsDown := slices.Contains(
-		[]events.Reason{events.CallTimedOut, events.TargetDied, events.TargetUnreachable}, try.Reason)
+	targetIsDown := try.Reason.ShutOut() || try.Reason == events.CallTimedOut || try.Reason == events.TargetDied
 	plainGotNowhere := len(e.Tries) == 1 && !try.WordingMayMatter
 	return targetIsDown || plainGotNowhere || try.Reason.Halts()
 }

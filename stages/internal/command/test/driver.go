@@ -102,7 +102,9 @@ func (d *driver) drive(ctx context.Context, c events.Case) (worst events.Attempt
 			worst = result
 		}
 	}
-	if worst.Reason == events.TargetUnreachable && !d.target.IsSet() { // the other servers may be up
+	// A refused sign-in is not among these, since it may be for one tool's scope.
+	isDown := worst.Reason == events.TargetUnreachable || worst.Reason == events.CertificateUntrusted
+	if isDown && !d.target.IsSet() { // the other servers may be up
 		d.down = &events.Obstacle{Reason: worst.Reason, Detail: worst.Detail}
 	}
 	return worst

@@ -69,7 +69,7 @@ func dial(ctx context.Context, t *target.Target, o conn.Options) (_ conn.Conn, r
 	c := &Conn{timeout: t.Timeout(), operator: o.Operator}
 	l, err := c.open(ctx, t, o)
 	if err != nil {
-		return nil, false, events.TargetUnreachable.With("%v", err)
+		return nil, false, conn.ReasonFor(err, events.TargetUnreachable).With("%v", err)
 	}
 	context.AfterFunc(l.life, func() { _ = l.Close() }) // so that a flood stops at once
 	var wire transport.Interface = l
@@ -93,9 +93,12 @@ func dial(ctx context.Context, t *target.Target, o conn.Options) (_ conn.Conn, r
 	}
 	_ = c.client.Start(starting) // the wire is open already
 	if c.hello, err = c.client.Initialize(starting, hello); err == nil {
+		if l.http != nil && o.Operator != nil {
+			l.http.openSideStream(ctx)
+		}
 		return c, true, nil
 	}
-	unreachable := events.TargetUnreachable.With("%s", c.obstacle(starting, err).Detail)
+	unreachable := conn.ReasonFor(err, events.TargetUnreachable).With("%s", c.obstacle(starting, err).Detail)
 	if t.Sandbox {
 		unreachable.Detail += "; it was in the sandbox, where --sandbox-read gives it a folder that it lacks"
 	}
@@ -192,7 +195,7 @@ func (c *Conn) obstacle(ctx context.Context, err error) *events.Obstacle {
 	if wrapped, ok := errors.AsType[*transport.Error](err); ok {
 		err = wrapped.Err
 	}
-	obstacle := events.TargetDied.With("%v", err)
+	obstacle := conn.ReasonFor(err, events.TargetDied).With("%v", err)
 	if errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
 		obstacle = events.CallTimedOut.With("no answer in %v", c.timeout)
 	}

@@ -46,7 +46,7 @@ func connect(t *testing.T, app *target.Target, options conn.Options) conn.Conn {
 	return opened
 }
 
-// afterHandshake completes the handshake, and leaves every other request to next.
+// afterHandshake completes the handshake, offers no side stream, and leaves every other request to next.
 func afterHandshake(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -57,6 +57,8 @@ func afterHandshake(next http.HandlerFunc) http.HandlerFunc {
 			fmt.Fprintf(w, `{"jsonrpc":"2.0","id":1,"result":%s}`, greeting)
 		case strings.Contains(string(body), "notifications/initialized"):
 			w.WriteHeader(http.StatusAccepted)
+		case r.Method == http.MethodGet && r.Header.Get("Last-Event-Id") == "":
+			w.WriteHeader(http.StatusMethodNotAllowed)
 		default:
 			next(w, r)
 		}

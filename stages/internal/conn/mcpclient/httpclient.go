@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/droptest/droptest/schemas/target"
+	"github.com/droptest/droptest/stages/internal/conn"
 	"github.com/droptest/droptest/stages/internal/conn/oauth"
 )
 
@@ -18,6 +19,11 @@ func httpClient(ctx context.Context, t *target.Target) (_ *http.Client, err erro
 		}
 	}
 	return &http.Client{CheckRedirect: sameOrigin, Transport: withHeaders{t.Headers, next}}, nil
+}
+
+// Is makes a 401 a failed sign-in.
+func (s statusError) Is(other error) bool {
+	return other == conn.ErrSignIn && s.code == http.StatusUnauthorized
 }
 
 // sameOrigin refuses a redirect that would carry the target's headers to another server.

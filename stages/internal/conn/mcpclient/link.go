@@ -117,7 +117,7 @@ func (l *link) post(ctx context.Context, request transport.JSONRPCRequest, messa
 	case !refused:
 		giveUp(err)
 	case status.code == http.StatusUnauthorized:
-		giveUp(transport.ErrAuthorizationRequired)
+		giveUp(status)
 	case status.code/100 == 4 && request.Method == string(mcp.MethodInitialize) && !l.http.sse:
 		giveUp(transport.ErrLegacySSEServer)
 	case status.code == http.StatusNotFound && l.http.sessionIsGone(ctx):

@@ -87,18 +87,27 @@ func (c *Conn) list(ctx context.Context, key string, required bool, request page
 		}
 		more := gathered.Add(items, next)
 		size += len(raw.Result)
-		if len(gathered.Items) > maxListItems || size > maxListBytes {
-			break
-		}
-		if !more {
+		promisesMore := next != nil && *next != "" && !gathered.MayHaveEnded()
+		switch {
+		case len(gathered.Items) > maxListItems || size > maxListBytes:
+			const tooLong = "the list of %s is over the limit of %d items or 8 MiB"
+			return unfinished(key, gathered, events.BadReply.With(tooLong, key, maxListItems))
+		case !more && promisesMore:
+			return unfinished(key, gathered, events.StuckCursor.With("the list of %s repeats a page and its cursor", key))
+		case !more:
 			return gathered.Items, nil
 		}
 	}
+	const endless = "the list of %s is over the limit of %d pages"
+	return unfinished(key, gathered, events.StuckCursor.With(endless, key, maxPages))
+}
+
+// unfinished refuses part of a list, unless it is of resources: those are data, of which there may be any amount.
+func unfinished(key string, gathered conn.Pages, why *events.Obstacle) ([]json.RawMessage, error) {
 	if key == "resources" {
-		return gathered.Items, nil // resources are data, of which a server may have any amount
+		return gathered.Items, nil
 	}
-	const tooLong = "the list of %s is over the limit of %d pages, %d items or 8 MiB"
-	return nil, events.BadReply.With(tooLong, key, maxPages, maxListItems)
+	return nil, why
 }
 
 func parsePage(raw json.RawMessage, key string) (items []json.RawMessage, next *string, err error) {

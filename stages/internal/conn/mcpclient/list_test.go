@@ -111,7 +111,6 @@ func surfaceOf(t *testing.T, listing string) (events.Surface, error) {
 func TestSurfaceKeepsEveryToolAsItWasSent(t *testing.T) {
 	for listing, want := range map[string][]string{
 		"paged":         {`{"name":"a"}`, `{"name":"b"}`},
-		"same-cursor":   {`{"name":"a"}`},
 		"empty-cursor":  {`{"name":"a"}`, `{"name":"b"}`},
 		"starts-over":   {`{"name":"a"}`, `{"name":"b"}`},
 		"refuses-empty": {`{"name":"a"}`},
@@ -130,8 +129,9 @@ func TestSurfaceKeepsEveryToolAsItWasSent(t *testing.T) {
 
 func TestSurfaceIsNeverPartOfAList(t *testing.T) {
 	for listing, want := range map[string]events.Obstacle{
-		"new-cursors":    {Detail: "over the limit"},
-		"never-begins":   {Detail: "over the limit"},
+		"new-cursors":    {Reason: events.StuckCursor, Detail: "over the limit"},
+		"never-begins":   {Reason: events.StuckCursor, Detail: "over the limit"},
+		"same-cursor":    {Reason: events.StuckCursor, Detail: "repeats a page"},
 		"numeric-cursor": {Detail: "not MCP"},
 		"not-a-list":     {Detail: "not MCP"},
 		"dies":           {Reason: events.TargetDied, Detail: "exit status 7; its last output: the database is missing"},

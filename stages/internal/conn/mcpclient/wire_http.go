@@ -134,7 +134,7 @@ func pause(ctx context.Context, d time.Duration) bool {
 
 func (w *httpWire) Agreed(version string) {
 	if before := w.setVersion(version); before == "" && !w.sse {
-		go w.listen()
+		go w.listen(w.life)
 	}
 }
 

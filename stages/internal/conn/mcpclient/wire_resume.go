@@ -86,18 +86,19 @@ func mayResume(err error) bool {
 }
 
 // listen takes what the server sends outside any request, if it offers that.
-func (w *httpWire) listen() {
+func (w *httpWire) listen(ctx context.Context) {
 	var place eventReader
 	for {
-		next, err := w.exchange(w.life, http.MethodGet, nil, place.header())
-		if _, refused := errors.AsType[statusError](err); refused && place.lastID == "" {
+		next, err := w.exchange(ctx, http.MethodGet, nil, place.header())
+		_, refused := errors.AsType[statusError](err)
+		if (refused && place.lastID == "") || errors.Is(err, conn.ErrSignIn) {
 			return
 		}
 		place = place.after(next)
 		if !mayResume(err) {
 			place.lastID = "" // what was missed cannot be had
 		}
-		if !pause(w.life, cmp.Or(place.retry, streamPause)) {
+		if !pause(ctx, cmp.Or(place.retry, streamPause)) {
 			return
 		}
 	}

@@ -24,11 +24,7 @@ import (
 const patience = 5 * time.Minute // for a person to sign in
 
 // inBrowser runs the authorisation code flow with PKCE.
-func (a *account) inBrowser(ctx context.Context, g *grant) error {
-	p, err := a.discover(ctx)
-	if err != nil {
-		return err
-	}
+func (a *account) inBrowser(ctx context.Context, p provider, g *grant) error {
 	if err := a.net.vet(ctx, p.AuthorizationEndpoint); err != nil {
 		return fmt.Errorf("the sign-in page %q: %w", p.AuthorizationEndpoint, err)
 	}
@@ -38,7 +34,9 @@ func (a *account) inBrowser(ctx context.Context, g *grant) error {
 	}
 	defer func() { _ = listener.Close() }()
 	config := oauth2.Config{RedirectURL: "http://" + listener.Addr().String() + "/callback", Scopes: a.scopesFor(p)}
-	*g = a.newGrant(p)
+	if g.ClientID == "" && p.TakesClientDocuments {
+		g.ClientID = a.config.ClientMetadataURL
+	}
 	if g.ClientID == "" {
 		if err := a.register(ctx, p, config, g); err != nil {
 			return err

@@ -12,11 +12,18 @@ import (
 
 var challengeParameter = lazy.Regexp(`([\w-]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]*))`)
 
-// A challenge is what a target asks of a client that has no token.
+// A challenge is what a target asks of a client whose token will not do. The zero value asks for nothing.
 type challenge struct {
-	metadata string // the address of the target's own
-	scopes   []string
+	wantsToken  bool   // the request had none, or one that is no good
+	wantsScopes bool   // its token is good, and does not reach far enough
+	metadata    string // the address of the target's own
+	scopes      []string
 }
+
+// An unreachable is a failure to reach the target, which says nothing of its sign-in.
+type unreachable struct{ error }
+
+func (u unreachable) Unwrap() error { return u.error }
 
 // Wanted reports whether an http or sse target asks for an OAuth sign-in, given the headers that it has.
 func Wanted(ctx context.Context, t *target.Target) bool {
@@ -43,12 +50,18 @@ func challengeOf(ctx context.Context, t *target.Target, n *network) (asked chall
 	}
 	response, err := n.client.Do(request)
 	if err != nil {
-		return asked, err
+		return asked, unreachable{err}
 	}
 	_ = response.Body.Close()
-	if response.StatusCode != http.StatusUnauthorized {
-		return asked, nil
+	return challengeIn(response), nil
+}
+
+// challengeIn reads a response's WWW-Authenticate header (RFC 6750).
+func challengeIn(response *http.Response) challenge {
+	if response.StatusCode != http.StatusUnauthorized && response.StatusCode != http.StatusForbidden {
+		return challenge{}
 	}
+	var asked challenge
 	header := strings.Join(response.Header.Values("WWW-Authenticate"), ", ")
 	for _, m := range challengeParameter.FindAllStringSubmatch(header, -1) {
 		switch value := cmp.Or(m[2], m[3]); strings.ToLower(m[1]) {
@@ -56,7 +69,16 @@ func challengeOf(ctx context.Context, t *target.Target, n *network) (asked chall
 			asked.metadata = value
 		case "scope":
 			asked.scopes = strings.Fields(value)
+		case "error":
+			asked.wantsScopes = value == "insufficient_scope"
 		}
 	}
-	return asked, nil
+	if asked.wantsScopes {
+		return asked
+	}
+	if response.StatusCode == http.StatusForbidden {
+		return challenge{}
+	}
+	asked.wantsToken = true
+	return asked
 }

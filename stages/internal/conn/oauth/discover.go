@@ -23,7 +23,10 @@ type resourceMetadata struct {
 
 // serverMetadata is what an authorisation server says of itself (RFC 8414). Only the type is the MCP library's:
 // its discovery guesses at endpoints when a document is refused, and does not return the target's scopes.
-type serverMetadata = transport.AuthServerMetadata
+type serverMetadata struct {
+	transport.AuthServerMetadata
+	TakesClientDocuments bool `json:"client_id_metadata_document_supported"`
+}
 
 // A provider is where to sign in, and what to ask for.
 type provider struct {
@@ -32,17 +35,21 @@ type provider struct {
 	scopes   []string
 }
 
-// discover finds what the target file leaves out.
-func (a *account) discover(ctx context.Context) (provider, error) {
+// discover finds what the target file leaves out. It starts from the target's last challenge, or else asks for one.
+func (a *account) discover(ctx context.Context, asked challenge) (_ provider, err error) {
 	config := a.config
 	p := provider{resource: cmp.Or(config.Resource, canonical(a.target.URL)), scopes: config.Scopes}
 	if config.TokenURL != "" {
 		p.Issuer, p.AuthorizationEndpoint, p.TokenEndpoint = config.Issuer, config.AuthorizationURL, config.TokenURL
 		return p, nil
 	}
-	asked, err := challengeOf(ctx, a.target, a.net)
-	if err != nil {
-		return p, err
+	if asked.metadata == "" {
+		tokenless, err := challengeOf(ctx, a.target, a.net)
+		if err != nil {
+			return p, err
+		}
+		asked.metadata, asked.wantsToken = tokenless.metadata, asked.wantsToken || tokenless.wantsToken
+		asked.scopes = union(tokenless.scopes, asked.scopes)
 	}
 	about, err := a.describeTarget(ctx, asked.metadata)
 	if err != nil {
@@ -56,7 +63,12 @@ func (a *account) discover(ctx context.Context) (provider, error) {
 	}
 	// A target without metadata is its own authorisation server, as in the protocol's version 2025-03-26.
 	issuer := cmp.Or(config.Issuer, cmp.Or(about.Servers...), origin(a.target.URL))
-	if p.serverMetadata, err = a.describeServer(ctx, issuer); err != nil {
+	p.serverMetadata, err = a.describeServer(ctx, issuer)
+	isItsOwnServer := config.Issuer == "" && len(about.Servers) == 0
+	if errors.Is(err, errNoServerMetadata) && isItsOwnServer && (asked.wantsToken || asked.wantsScopes) {
+		p.serverMetadata, err = defaultEndpoints(issuer), nil
+	}
+	if err != nil {
 		return p, err
 	}
 	secretGoesTo := origin(p.TokenEndpoint)
@@ -71,10 +83,22 @@ func (a *account) discover(ctx context.Context) (provider, error) {
 	return p, nil
 }
 
+// defaultEndpoints are those of a server of the protocol's version 2025-03-26 that publishes no metadata.
+// That version requires PKCE.
+func defaultEndpoints(base string) (server serverMetadata) {
+	server.Issuer, server.CodeChallengeMethodsSupported = base, []string{"S256"}
+	server.AuthorizationEndpoint = base + "/authorize"
+	server.TokenEndpoint = base + "/token"
+	server.RegistrationEndpoint = base + "/register"
+	return server
+}
+
 // newGrant returns a grant that has no token yet.
 func (a *account) newGrant(p provider) grant {
-	style := authStyle(a.config.ClientSecret, p.TokenEndpointAuthMethodsSupported...)
-	return grant{TokenURL: p.TokenEndpoint, Resource: p.resource, ClientID: a.config.ClientID, AuthStyle: style}
+	return grant{
+		Issuer: p.Issuer, TokenURL: p.TokenEndpoint, Resource: p.resource, Scope: strings.Join(p.scopes, " "),
+		ClientID: a.config.ClientID, AuthStyle: authStyle(a.config.ClientSecret, p.TokenEndpointAuthMethodsSupported...),
+	}
 }
 
 func (a *account) describeTarget(ctx context.Context, named string) (resourceMetadata, error) {
@@ -102,6 +126,8 @@ func covers(resource, address string) bool {
 	return origin(resource) == origin(address) && strings.HasPrefix(canonical(address)+"/", canonical(resource)+"/")
 }
 
+var errNoServerMetadata = errors.New("publishes no authorisation server metadata")
+
 func (a *account) describeServer(ctx context.Context, issuer string) (serverMetadata, error) {
 	const oauth, openID = "/.well-known/oauth-authorization-server", "/.well-known/openid-configuration"
 	base, path := split(issuer)
@@ -109,7 +135,7 @@ func (a *account) describeServer(ctx context.Context, issuer string) (serverMeta
 	server, err := first[serverMetadata](ctx, a.net, places)
 	switch {
 	case errors.Is(err, errAbsent), err == nil && server.TokenEndpoint == "":
-		err = fmt.Errorf("%s publishes no authorisation server metadata; give oauth.issuer, or oauth.token_url", issuer)
+		err = fmt.Errorf("%s %w; give oauth.issuer, or oauth.token_url", issuer, errNoServerMetadata)
 	case err == nil && strings.TrimSuffix(server.Issuer, "/") != strings.TrimSuffix(issuer, "/"):
 		err = fmt.Errorf("the metadata of %s is that of another issuer, %q", issuer, server.Issuer)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
+	"github.com/droptest/droptest/stages/internal/conn"
 )
 
 // An account is this process's view of one sign-in.
@@ -24,8 +25,9 @@ type account struct {
 
 	mu       sync.Mutex
 	grant    grant
-	prompted bool  // a person has been sent to the browser
-	gaveUp   error // why that came to nothing
+	prompted map[string]bool // the issuers to which a person has been sent for a first token
+	gaveUp   error           // why that came to nothing
+	stepUps  []string        // each set of scopes that was asked for later on
 }
 
 var accounts sync.Map // by key
@@ -35,40 +37,57 @@ var accounts sync.Map // by key
 func Transport(ctx context.Context, t *target.Target) (http.RoundTripper, error) {
 	config := t.OAuth.Expanded()
 	key := schemas.Digest([]any{t.URL, config})
-	unused := &account{key: key, target: t, config: config, net: newNetwork(t.URL, config)}
+	unused := &account{key: key, target: t, config: config, net: newNetwork(t.URL, config), prompted: map[string]bool{}}
 	stored, _ := accounts.LoadOrStore(key, unused)
 	a := stored.(*account)
-	_, err := a.token(ctx, "")
+	_, err := a.token(ctx, rebuff{})
 	return a, err
 }
 
-// RoundTrip sends the request with a token, and once more with a new one if the target refuses the first.
+// maxSends is how often one request is sent: at first, with a renewed token, and with a wider one.
+const maxSends = 3
+
+// RoundTrip sends the request with a token. If the target refuses that, it sends it again with a better one.
 func (a *account) RoundTrip(request *http.Request) (*http.Response, error) {
 	if origin(request.URL.String()) != origin(a.target.URL) {
 		return nil, errors.New("the token is for the target alone")
 	}
-	token, err := a.token(request.Context(), "")
+	token, err := a.token(request.Context(), rebuff{})
 	if err != nil {
 		return nil, err
 	}
 	response, err := send(request.Clone(request.Context()), token)
 	canRepeat := request.Body == nil || request.GetBody != nil
-	if err != nil || response.StatusCode != http.StatusUnauthorized || !canRepeat {
-		return response, err
-	}
-	fresh, err := a.token(request.Context(), token)
-	if err == nil && fresh == token {
-		return response, nil
-	}
-	_ = response.Body.Close()
-	again := request.Clone(request.Context())
-	if err == nil && request.Body != nil {
-		again.Body, err = request.GetBody()
+	wasRenewed := false
+	for sends := 1; err == nil && canRepeat; sends++ {
+		asked := challengeIn(response)
+		mayRenew := asked.wantsToken && !wasRenewed && sends < maxSends
+		if !mayRenew && !asked.wantsScopes {
+			break
+		}
+		_ = response.Body.Close()
+		if sends == maxSends {
+			return nil, failure(lacking(asked, "it asks for more each time"))
+		}
+		wasRenewed = wasRenewed || asked.wantsToken
+		if token, err = a.token(request.Context(), rebuff{token, asked}); err == nil {
+			response, err = sendAgain(request, token)
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return send(again, fresh)
+	return response, nil
+}
+
+func sendAgain(request *http.Request, token string) (_ *http.Response, err error) {
+	again := request.Clone(request.Context())
+	if request.Body != nil {
+		if again.Body, err = request.GetBody(); err != nil {
+			return nil, err
+		}
+	}
+	return send(again, token)
 }
 
 func send(request *http.Request, token string) (*http.Response, error) {
@@ -76,42 +95,40 @@ func send(request *http.Request, token string) (*http.Response, error) {
 	return http.DefaultTransport.RoundTrip(request)
 }
 
-// token returns a live access token. It is the refused one only if there is no way to another.
-func (a *account) token(ctx context.Context, refused string) (string, error) {
+// A rebuff is a token that the target refused, with what it asked for instead. The zero value is none.
+type rebuff struct {
+	token string
+	challenge
+}
+
+// token returns a live access token, other than the refused one.
+func (a *account) token(ctx context.Context, refused rebuff) (string, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.grant.serves(refused) {
+	if a.grant.serves(refused.token) {
 		return a.grant.AccessToken, nil
 	}
 	err := withStored(ctx, a.key, func(g *grant) (err error) {
-		if !g.serves(refused) { // else another process has renewed it
+		switch {
+		case g.serves(refused.token): // another process has renewed it
+		case refused.wantsScopes:
+			err = a.stepUp(ctx, g, refused.challenge)
+		default:
 			err = a.renew(ctx, g, refused)
 		}
 		a.grant = *g
 		return err
 	})
 	if err != nil {
-		return "", fmt.Errorf("signing in: %w", err)
+		return "", failure(err)
 	}
 	return a.grant.AccessToken, nil
 }
 
-func (a *account) renew(ctx context.Context, g *grant, refused string) error {
-	if g.RefreshToken != "" {
-		err := a.refresh(ctx, g)
-		if _, revoked := errors.AsType[refusal](err); !revoked {
-			return err
-		}
-		*g = grant{}
+// failure marks an error as that of the sign-in, unless the target itself is down.
+func failure(err error) error {
+	if _, down := errors.AsType[unreachable](err); down {
+		return err
 	}
-	switch {
-	case a.config.Flow == target.ClientCredentials:
-		return a.asClient(ctx, g)
-	case a.gaveUp != nil:
-		return a.gaveUp
-	case a.prompted && refused != "" && g.AccessToken == refused:
-		return nil // a target that refuses every token must not open window after window
-	}
-	a.prompted, a.gaveUp = true, a.inBrowser(ctx, g)
-	return a.gaveUp
+	return fmt.Errorf("%w: %w", conn.ErrSignIn, err)
 }

@@ -25,6 +25,7 @@ type realm struct {
 	documents map[string]string // by path; SELF stands for the realm's address
 	grants    []string          // the type and scope of each request for a token
 	revoked   bool              // its refresh tokens
+	needs     func() string     // the scope that a request needs; none if nil
 }
 
 const (
@@ -48,6 +49,10 @@ func newRealm(t *testing.T) *realm {
 
 func (r *realm) token() string { return fmt.Sprint("access-token-", len(r.grants)) }
 
+func (r *realm) lacksScope() bool {
+	return r.needs != nil && !slices.Contains(strings.Fields(r.grants[len(r.grants)-1]), r.needs())
+}
+
 func (r *realm) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	switch path := request.URL.Path; {
@@ -57,6 +62,9 @@ func (r *realm) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	case path == "/token":
 		r.grants = append(r.grants, strings.TrimSpace(request.FormValue("grant_type")+" "+request.FormValue("scope")))
 		_ = json.NewEncoder(w).Encode(map[string]string{"access_token": r.token(), "refresh_token": "refresh-token"})
+	case path == "/mcp" && request.Header.Get("Authorization") == "Bearer "+r.token() && r.lacksScope():
+		w.Header().Set("WWW-Authenticate", `Bearer error="insufficient_scope", scope="`+r.needs()+`"`)
+		w.WriteHeader(http.StatusForbidden)
 	case path == "/mcp" && request.Header.Get("Authorization") == "Bearer "+r.token():
 		_, _ = io.Copy(w, request.Body)
 	case path == "/mcp":
@@ -171,7 +179,7 @@ func TestDiscoveryDoesNotTakeTheTargetsWord(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRealm(t)
 			r.documents[c.path] = c.document
-			_, err := r.account(c.flow).discover(t.Context())
+			_, err := r.account(c.flow).discover(t.Context(), challenge{})
 			if !strings.Contains(fmt.Sprint(err), cmp.Or(c.want, "<nil>")) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
@@ -188,7 +196,7 @@ func TestRegistration(t *testing.T) {
 	} {
 		r := newRealm(t)
 		r.documents["/register"] = document
-		p := provider{serverMetadata: serverMetadata{RegistrationEndpoint: r.url + "/register"}}
+		p := provider{serverMetadata: defaultEndpoints(r.url)}
 		var got grant
 		err := r.account(target.Browser).register(t.Context(), p, oauth2.Config{}, &got)
 		if got != want || (err != nil) != (want.ClientID == "") {
@@ -227,7 +235,8 @@ func TestACodeIsTakenOnlyFromTheIssuer(t *testing.T) {
 		{"error=access_denied", false, ""},
 	} {
 		answer, _ := url.ParseQuery(c.query)
-		server := serverMetadata{Issuer: "https://login.test", AuthorizationResponseIssParameterSupported: c.sendsIssuer}
+		server := defaultEndpoints("https://login.test")
+		server.AuthorizationResponseIssParameterSupported = c.sendsIssuer
 		if got, err := codeIn(answer, provider{serverMetadata: server}); got != c.want || (err != nil) != (got == "") {
 			t.Errorf("%s: got %q, %v", c.query, got, err)
 		}
@@ -235,7 +244,8 @@ func TestACodeIsTakenOnlyFromTheIssuer(t *testing.T) {
 }
 
 func TestOfflineAccessIsAddedOnlyToTheTargetsScopes(t *testing.T) {
-	p := provider{serverMetadata: serverMetadata{ScopesSupported: []string{"offline_access"}}, scopes: []string{"notes"}}
+	p := provider{scopes: []string{"notes"}}
+	p.ScopesSupported = []string{"offline_access"}
 	if got := new(account).scopesFor(p); !slices.Equal(got, []string{"notes", "offline_access"}) {
 		t.Errorf("with the target's: got %q", got)
 	}

@@ -23,7 +23,10 @@ type registration struct {
 
 // register makes droptest a client of the authorisation server (RFC 7591).
 func (a *account) register(ctx context.Context, p provider, config oauth2.Config, g *grant) error {
-	const hint = "register a client yourself, and give it as oauth.client_id"
+	hint := "register a client yourself, and give it as oauth.client_id"
+	if p.TakesClientDocuments {
+		hint += ", or host a client ID metadata document, and give its address as oauth.client_metadata_url"
+	}
 	if p.RegistrationEndpoint == "" {
 		return errors.New("the authorisation server does not register clients; " + hint)
 	}

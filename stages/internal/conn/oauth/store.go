@@ -21,6 +21,8 @@ type grant struct {
 	RefreshToken string    `json:"refresh_token,omitempty"`
 	RenewAt      time.Time `json:"renew_at,omitzero"`
 
+	Issuer           string           `json:"issuer,omitempty"`
+	Scope            string           `json:"scope,omitempty"` // all that were asked for, with spaces between them
 	TokenURL         string           `json:"token_url"`
 	AuthStyle        oauth2.AuthStyle `json:"auth_style"`
 	Resource         string           `json:"resource"`
@@ -31,6 +33,14 @@ type grant struct {
 func (g *grant) serves(refused string) bool {
 	live := g.RenewAt.IsZero() || time.Now().Before(g.RenewAt)
 	return live && g.AccessToken != "" && g.AccessToken != refused
+}
+
+// isFromAnother reports whether another authorisation server than the provider made the grant.
+func (g *grant) isFromAnother(p provider) bool {
+	if g.Issuer != "" {
+		return canonical(g.Issuer) != canonical(p.Issuer)
+	}
+	return g.TokenURL != "" && origin(g.TokenURL) != origin(p.TokenEndpoint) // earlier releases stored no issuer
 }
 
 func (g *grant) take(token *oauth2.Token) {

@@ -22,12 +22,8 @@ func (r refusal) Error() string {
 	return "the authorisation server refused: " + redact.Line(string(r), 200)
 }
 
-func (a *account) asClient(ctx context.Context, g *grant) error {
-	p, err := a.discover(ctx)
-	if err != nil {
-		return err
-	}
-	*g = a.newGrant(p)
+// asClient runs the client credentials flow.
+func (a *account) asClient(ctx context.Context, p provider, g *grant) error {
 	return a.request(ctx, g, p.scopes, url.Values{})
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/schemas/target"
+	"github.com/droptest/droptest/stages/internal/conn"
 )
 
 const maxBodyBytes = 4 << 20
@@ -31,7 +32,7 @@ func Send(ctx context.Context, request *target.Request, slots target.Slots, limi
 		if withURL, ok := errors.AsType[*url.Error](err); ok {
 			err = withURL.Err // the url may hold a key
 		}
-		return "", reason.With("%s", redact.Line(err.Error(), 300))
+		return "", conn.ReasonFor(err, reason).With("%s", redact.Line(err.Error(), 300))
 	}
 	req, err := request.Build(ctx, slots)
 	if err != nil {

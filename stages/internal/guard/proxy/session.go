@@ -13,6 +13,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/stages/internal/conn"
 	"github.com/droptest/droptest/stages/internal/conn/mcpclient"
 	"github.com/droptest/droptest/stages/internal/guard"
 )
@@ -88,7 +89,7 @@ func (p *Proxy) newSession(ctx context.Context, channel string) *session {
 func (s *session) dial(ctx context.Context) (err error) {
 	if s.wire, err = s.Dial(ctx, s); err != nil {
 		s.end(err)
-		return events.TargetUnreachable.With("%v", err)
+		return conn.ReasonFor(err, events.TargetUnreachable).With("%v", err)
 	}
 	return nil
 }
