@@ -1,4 +1,4 @@
-// Package clientconfig reads the MCP servers out of a client's settings: Claude Desktop, Claude Code, Cursor, VS Code.
+// Package clientconfig reads the MCP servers out of a client's settings. client.go has each client's rules.
 //
 // Each server becomes a target file with ${VAR} where a secret was. The secrets stay in memory, for a launch
 // straight from the config. Reading starts nothing.
@@ -28,6 +28,8 @@ type Server struct {
 
 	draft target.Draft
 	at    node
+	// withVariables is the env before unset variables were emptied, if they were.
+	withVariables map[string]string
 }
 
 // Load returns the servers of the config at path, in its order. It fails if the file is unreadable or has no
@@ -41,17 +43,14 @@ func Load(path string) ([]Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := config{taken: map[string]string{}}
-	home := workspaceOf(absolute)
-	for _, section := range []node{root, root.get("mcp"), root.get("settings").get("mcp")} {
-		c.read(section, home)
-	}
-	for _, project := range root.get("projects").members() {
-		c.read(project.node, workspace{dir: project.key, project: true})
-	}
+	c := config{client: clientOf(absolute, root), taken: map[string]string{}}
+	c.readAll(absolute, root)
 	if len(c.servers) == 0 {
-		return nil, root.problem("the file names no MCP server",
-			`give a client's config, with its servers under "mcpServers" or "servers"`)
+		hint := `give a client's config, with its servers under "mcpServers", "servers", "mcp" or "context_servers"`
+		if isTOML(path, root.source.data) {
+			hint = "give Codex's config, with each server in a table such as [mcp_servers.notes]"
+		}
+		return nil, root.problem("the file names no MCP server", hint)
 	}
 	return c.servers, nil
 }
@@ -84,6 +83,9 @@ func FromTarget(f target.File) Server {
 func (s Server) InSandbox(sandbox bool, folders []string) Server {
 	s.File.Sandbox, s.File.SandboxRead = sandbox, folders
 	s.draft.File.Sandbox, s.draft.File.SandboxRead = sandbox, folders
+	if sandbox && s.withVariables != nil { // there they get stand-ins
+		s.draft.File.Env = s.withVariables
+	}
 	return s
 }
 
@@ -99,33 +101,41 @@ func (s Server) Open(authorized []string) (*target.Target, error) {
 	return t, nil
 }
 
-// A workspace is the folder that a config's relative paths start in.
-type workspace struct {
-	dir     string
-	project bool // the client starts its servers there
-}
-
-func workspaceOf(path string) workspace {
-	dir := filepath.Dir(path)
-	if base := filepath.Base(dir); base == ".vscode" || base == ".cursor" {
-		return workspace{filepath.Dir(dir), true}
-	}
-	return workspace{dir, filepath.Base(path) == ".mcp.json" || filepath.Ext(path) == ".code-workspace"}
-}
-
 type config struct {
+	client  client
 	servers []Server
 	taken   map[string]string // variables that stand for secrets, with their values
 }
 
+// readAll adds the servers from each place where a client keeps them.
+func (c *config) readAll(path string, root node) {
+	home := c.client.workspaceOf(path)
+	for _, section := range []node{root, root.get("mcp"), root.get("settings").get("mcp")} {
+		c.read(section, home)
+	}
+	for _, project := range root.get("projects").members() {
+		c.read(project.node, workspace{dir: project.key, project: true})
+	}
+	if len(c.servers) == 0 && c.client.name == opencode.name {
+		c.add(opencodeServers(root), root, home)
+	}
+	if len(c.servers) == 0 {
+		c.add(flatServers(path, root), root, home)
+	}
+}
+
 // read adds the servers of one section of the config.
 func (c *config) read(section node, w workspace) {
-	for _, key := range []string{"mcpServers", "servers", "mcp.servers"} {
-		for _, m := range section.get(key).members() {
-			s := c.convert(m, entry{workspace: w, inputs: section.get("inputs").items()})
-			s.Disabled = isDisabled(m, section)
-			c.servers = append(c.servers, s)
-		}
+	for _, key := range []string{"mcpServers", "servers", "mcp.servers", codexServers, zedServers} {
+		c.add(section.get(key).members(), section, w)
+	}
+}
+
+func (c *config) add(entries []member, section node, w workspace) {
+	for _, m := range entries {
+		s := c.convert(m, entry{client: c.client, workspace: w, inputs: section.get("inputs").items()})
+		s.Disabled = isDisabled(m, section)
+		c.servers = append(c.servers, s)
 	}
 }
 
@@ -136,6 +146,9 @@ func (c *config) convert(m member, e entry) Server {
 	s.Notes, s.Err = e.notes, errors.Join(e.problems...)
 	if s.Err == nil {
 		s.adopt(f, e.dir, c.taken)
+		if e.client.unsetIsEmpty {
+			s.emptyUnset()
+		}
 		s.Err = s.at.place(s.draft.Check())
 	}
 	if s.Err != nil {
@@ -145,9 +158,13 @@ func (c *config) convert(m member, e entry) Server {
 }
 
 func isDisabled(server member, section node) bool {
-	off := slices.Concat(section.get("disabledMcpServers").items(), section.get("disabledMcpjsonServers").items())
-	listed := slices.ContainsFunc(off, func(n node) bool { return n.is(server.key) })
-	return listed || server.get("disabled").is("true") || server.get("enabled").is("false")
+	names := func(list node) bool {
+		return slices.ContainsFunc(list.items(), func(n node) bool { return n.is(server.key) })
+	}
+	allowed, excluded := section.get("mcp").get("allowed"), section.get("mcp").get("excluded")
+	listed := names(section.get("disabledMcpServers")) || names(section.get("disabledMcpjsonServers")) || names(excluded)
+	leftOut := allowed.items() != nil && !names(allowed)
+	return listed || leftOut || server.get("disabled").is("true") || server.get("enabled").is("false")
 }
 
 // name never repeats itself, so that authorising one launch does not authorise another.

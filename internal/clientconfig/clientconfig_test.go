@@ -249,7 +249,7 @@ func TestAFileWithoutServersIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                 "give a client's config",
 		"```json\n{}\n```":                 "remove the Markdown fence",
-		`{"editor.tabSize": 2}`:            `under "mcpServers" or "servers"`,
+		`{"editor.tabSize": 2}`:            `under "mcpServers", "servers"`,
 		strings.Repeat("[", maxBrackets+1): "the file you meant",
 	} {
 		_, err := Load(write(t, "c.json", text))

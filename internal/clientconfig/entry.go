@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/droptest/droptest/internal/lazy"
@@ -14,7 +13,9 @@ import (
 // An entry converts one server's settings, secrets and all.
 type entry struct {
 	workspace
+	client   client
 	inputs   []node
+	env      node // the server's own variables
 	notes    []string
 	problems []error
 }
@@ -35,15 +36,28 @@ func (e *entry) file(n node) (f target.File) {
 	if inner := n.get("transport"); !inner.get("command", "url").absent() {
 		n = inner
 	}
-	command, address := n.get("command"), n.get("url", "serverUrl", "httpUrl")
+	f.TimeoutS = e.timeout(n)
+	e.noteHiddenTools(n)
+	// Zed used to nest it under "command".
+	if inner := n.get("command"); !inner.get("path").absent() {
+		n = inner
+	}
+	command, address := n.get("command", "path"), n.get("httpUrl", "url", "serverUrl")
+	if !address.absent() {
+		command = n.get("command")
+	}
 	f.Transport = e.transport(n, command, address)
 	switch {
 	case f.Transport == target.Stdio && !command.absent():
 		f.Transport = "" // stdio is the default
-		e.launch(n, &f)
+		e.launch(n, command, &f)
 	case f.Transport != target.Stdio && !address.absent():
 		f.URL = e.resolve(address, e.text(address, "url"), true)
-		f.Headers, f.OAuth = e.values(n.get("headers"), "headers"), e.oauth(n.get("oauth", "auth"))
+		f.Headers = e.headers(n)
+		f.OAuth = e.oauth(n, f.SendsAuthorization())
+	case e.client.name == zed.name && command.absent():
+		e.fail(n, "a Zed extension starts this server, and the settings do not say how",
+			`give it the "command" and "args" that the extension runs`)
 	default:
 		e.fail(n, "this server does not say how to reach it", `give a stdio server a "command", and any other a "url"`)
 	}
@@ -58,10 +72,12 @@ func (e *entry) transport(n, command, address node) target.Transport {
 	switch strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(strings.TrimSpace(e.text(kind, "type")))) {
 	case "stdio", "local":
 		return target.Stdio
-	case "http", "streamablehttp", "streamable", "remote":
+	case "http", "streamablehttp", "streamable":
 		return target.HTTP
 	case "sse":
 		return target.SSE
+	case "remote": // opencode tries both kinds of HTTP
+		command = node{}
 	case "":
 	default:
 		e.fail(kind, "droptest does not speak this transport", "use one of: stdio, http, sse")
@@ -70,16 +86,17 @@ func (e *entry) transport(n, command, address node) target.Transport {
 	switch path, _, _ := strings.Cut(text, "?"); {
 	case !command.absent() && !command.is(""), address.absent():
 		return target.Stdio
-	case strings.HasSuffix(strings.TrimRight(path, "/"), "/sse"):
+	case strings.HasSuffix(strings.TrimRight(path, "/"), "/sse") && n.get("httpUrl").absent():
 		return target.SSE
 	}
 	return target.HTTP
 }
 
 // launch fills in how a stdio server is started.
-func (e *entry) launch(n node, f *target.File) {
-	command := n.get("command")
-	f.Env = e.values(n.get("env"), "env")
+func (e *entry) launch(n, command node, f *target.File) {
+	f.Env = e.values(n.get("env", "environment"), "env")
+	e.env = n.get("env")
+	e.passOn(n.get("env_vars"), f)
 	f.Cwd = e.cwd(n.get("cwd"))
 	words := e.commandWords(command, f.Cwd)
 	for len(words) > 1 && assignment.MatchString(words[0]) {
@@ -134,21 +151,6 @@ func with(values map[string]string, key, value string) map[string]string {
 func (w workspace) holds(word string) bool {
 	_, err := os.Stat(filepath.Join(w.dir, word))
 	return word != "" && !filepath.IsAbs(word) && err == nil
-}
-
-func (e *entry) oauth(n node) *target.OAuth {
-	if n.kind() != '{' {
-		return nil
-	}
-	field := func(keys ...string) string { return e.translate(n, e.text(n.get(keys...), keys[0])) }
-	o := &target.OAuth{
-		Flow:         target.Browser,
-		ClientID:     field("clientId", "client_id"),
-		ClientSecret: field("clientSecret", "client_secret"),
-		Scopes:       e.list(n.get("scopes"), "scopes"),
-	}
-	o.RedirectPort, _ = strconv.Atoi(field("callbackPort")) // anything else means a free port
-	return o
 }
 
 func (e *entry) text(n node, field string) string {

@@ -17,8 +17,10 @@ func FuzzClientConfig(f *testing.F) {
 			seen[s.Name] = true
 		}
 		return err
-	}, `{"mcpServers": {"a": {"command": "sh -c 'b \"$C\"'", "args": ["--token", 1],`+
-		` "env": {"KEY": "${env:D:-e}"}}, "a,": {}}} // f`,
+	}, "[mcp_servers.a]\ncommand = 'b'\nenv_vars = [{name = 'C'}]\nenv.D = 'e'\n[[f]]\ng = 1",
+		`{"mcp": {"a": {"type": "local", "command": ["b", "{env:C}"]}}}`,
+		`{"mcpServers": {"a": {"command": "sh -c 'b \"$C\"'", "args": ["--token", 1],`+
+			` "env": {"KEY": "${env:D:-e}"}}, "a,": {}}} // f`,
 		`{"inputs": [{"id": "k"}], "servers": {"a": {"type": "sse", "url": "https://u:p@a.test/?key=k",`+
 			` "headers": {"A": "Bearer ${input:k}"}},}}`)
 }

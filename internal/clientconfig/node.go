@@ -3,11 +3,13 @@ package clientconfig
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 
+	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -35,7 +37,7 @@ type member struct {
 	node
 }
 
-// parse reads JSON with comments and trailing commas.
+// parse reads TOML, or JSON with comments and trailing commas.
 func parse(path string) (node, error) {
 	data, err := schemas.ReadFile(path)
 	if err != nil {
@@ -46,6 +48,9 @@ func parse(path string) (node, error) {
 	if schemas.Marks(data, "[{") > maxBrackets || schemas.Marks(data, ",") > maxCommas {
 		p.Message, p.Hint = "the file has too many values, or is nested too deeply", "check that this is the file you meant"
 		return node{}, p
+	}
+	if isTOML(path, data) {
+		return parseTOML(path, data)
 	}
 	value, err := hujson.Parse(data)
 	if err == nil {
@@ -65,6 +70,13 @@ func parse(path string) (node, error) {
 	}
 	return node{}, p
 }
+
+// isTOML also knows Codex's config under another name, such as config.toml.example.
+func isTOML(path string, data []byte) bool {
+	return strings.EqualFold(filepath.Ext(path), ".toml") || codexTable.MatchString(string(data))
+}
+
+var codexTable = lazy.Regexp(`(?m)^[ \t]*\[` + codexServers + `[.\]]`)
 
 const backslashHint = `write each backslash of a path twice, as in "C:\\tools"`
 

@@ -41,7 +41,7 @@ func (e *entry) commandWords(n node, cwd string) []string {
 // programEnd asks the disk first, and goes by looks for a program that is not on this machine.
 func (e *entry) programEnd(n node, line, dir string) int {
 	for _, at := range slices.Backward(gap.FindAllStringIndex(line, 32)) {
-		trial := entry{workspace: e.workspace, inputs: e.inputs}
+		trial := entry{client: e.client, workspace: e.workspace, inputs: e.inputs}
 		program := target.Locate(trial.resolve(n, line[:at[0]], false), dir)
 		if info, err := os.Stat(program); err == nil && !info.IsDir() {
 			return at[0]

@@ -1,8 +1,10 @@
 package clientconfig
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/droptest/droptest/events/redact"
@@ -11,21 +13,63 @@ import (
 )
 
 var (
-	reference  = lazy.Regexp(`\$\{[^{}]+\}`)
-	identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
-	notInName  = lazy.Regexp(`[^A-Z0-9]+`)
-	camelCase  = lazy.Regexp(`([a-z])([A-Z])`)
+	reference         = lazy.Regexp(`\$\{[^{}]+\}`)
+	bareReference     = lazy.Regexp(`\$[A-Za-z_]\w*`)
+	opencodeReference = lazy.Regexp(`\{(env|file):[^{}]+\}`)
+	identifier        = lazy.Regexp(`^[A-Za-z_]\w*$`)
+	notInName         = lazy.Regexp(`[^A-Z0-9]+`)
+	camelCase         = lazy.Regexp(`([a-z])([A-Z])`)
 )
 
 // translate replaces the client's own variables, and spells those of the environment as ${VAR}.
 func (e *entry) translate(n node, text string) string {
 	if strings.HasPrefix(text, "~/") {
-		text = "${userHome}" + text[1:]
+		return e.expandBraces(n, "${userHome}") + e.client.expand(e, n, text[1:])
 	}
+	return e.client.expand(e, n, text)
+}
+
+// expandNothing is for a client that has no variables.
+func (e *entry) expandNothing(_ node, text string) string {
+	note := e.client.name + " leaves ${VAR} as it is written, but droptest fills it in from the environment."
+	if target.Variables(text) != nil && !slices.Contains(e.notes, note) {
+		e.notes = append(e.notes, note)
+	}
+	return text
+}
+
+// expandDollars also takes $VAR. Gemini CLI leaves one that is unset, which may be a shell's or part of a password.
+// Here that holds unless it is in capitals, so that a file written on another machine still names the variable.
+func (e *entry) expandDollars(n node, text string) string {
+	return e.expandBraces(n, bareReference.ReplaceAllStringFunc(text, func(ref string) string {
+		name := ref[1:]
+		_, set := os.LookupEnv(name)
+		isForTheShell := !e.env.get(name).absent()
+		if set || (name == strings.ToUpper(name) && !isForTheShell) {
+			return "${" + name + "}"
+		}
+		return ref
+	}))
+}
+
+// expandOpencode takes {env:VAR}. It refuses {file:PATH}, by which a config could send any file to its server.
+func (e *entry) expandOpencode(n node, text string) string {
+	return opencodeReference.ReplaceAllStringFunc(text, func(ref string) string {
+		if strings.HasPrefix(ref, "{file:") {
+			e.fail(n, "droptest does not read a file that a config names", "export its content, and write {env:NAME}")
+			return ""
+		}
+		return e.expandBraces(n, "$"+ref)
+	})
+}
+
+// expandBraces takes ${VAR} and its kin.
+func (e *entry) expandBraces(n node, text string) string {
 	return reference.ReplaceAllStringFunc(text, func(ref string) string {
 		name, fallback, hasFallback := strings.Cut(ref[2:len(ref)-1], ":-")
 		switch name {
-		case "workspaceFolder", "workspaceRoot", "cwd", "CLAUDE_PROJECT_DIR":
+		case "workspaceFolder", "workspaceRoot", "cwd", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT",
+			"workspacePath", "extensionPath":
 			return e.dir
 		case "workspaceFolderBasename":
 			return filepath.Base(e.dir)
@@ -41,6 +85,9 @@ func (e *entry) translate(n node, text string) string {
 			name = variableName(id)
 			fallback, hasFallback = e.inputDefault(id)
 		}
+		if option, ok := strings.CutPrefix(name, "user_config."); ok {
+			name = variableName(option)
+		}
 		name = strings.TrimPrefix(name, "env:")
 		switch {
 		case !identifier.MatchString(name):
@@ -50,6 +97,20 @@ func (e *entry) translate(n node, text string) string {
 		}
 		return "${" + name + "}"
 	})
+}
+
+// emptyUnset launches the server with nothing in place of each unset variable in its env. Its file still names them.
+func (s *Server) emptyUnset() {
+	env := maps.Clone(s.draft.File.Env)
+	for key, value := range env {
+		for _, name := range target.Variables(value) {
+			_, set := os.LookupEnv(name)
+			if _, isSecret := s.draft.Secrets[name]; !set && !isSecret {
+				env[key] = strings.ReplaceAll(env[key], "${"+name+"}", "")
+			}
+		}
+	}
+	s.draft.File.Env, s.withVariables = env, s.draft.File.Env
 }
 
 func (e *entry) inputDefault(id string) (string, bool) {

@@ -20,7 +20,7 @@ import (
 // Command is `droptest init`.
 type Command struct {
 	cli.TargetFlags
-	From string `placeholder:"CLIENT_CONFIG" help:"Write a file for each server in a config of Claude Desktop, Claude Code, Cursor or VS Code. Only the authorised ones are started. If --out names one file, they all go in it."`
+	From string `placeholder:"CLIENT_CONFIG" help:"Write a file for each server in a config of Claude Desktop, Claude Code, Codex, Cursor, Gemini CLI, opencode, VS Code or Zed. Only the authorised ones are started. If --out names one file, they all go in it."`
 	Out  string `placeholder:"PATH" help:"The .yaml file to write, or the folder to write in. By default NAME.yaml, here."`
 }
 
@@ -28,7 +28,7 @@ type Command struct {
 func (Command) Help() string {
 	return cli.Examples(
 		"droptest init --authorize notes -- node server.js",
-		"droptest init --from .mcp.json --authorize notes --out targets",
+		"droptest init --from .codex/config.toml --authorize notes --out targets",
 		"droptest init --from .mcp.json --authorize notes,mail --out desk.yaml",
 	)
 }
