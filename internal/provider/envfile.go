@@ -35,7 +35,8 @@ func LoadEnvFile(path string) error {
 }
 
 func isProviderKey(name string) bool {
-	return target.OwnKey(name) && strings.HasSuffix(name, "_API_KEY") || isSharedKey(name)
+	isOwn := target.OwnKey(name) && strings.HasSuffix(name, "_API_KEY")
+	return isOwn || isSharedKey(name)
 }
 
 func readEnvFile(path string) (map[string]string, error) {

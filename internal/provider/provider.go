@@ -40,7 +40,8 @@ func resolve(e events.Endpoint, callsTools bool) (events.Endpoint, error) {
 		return events.Endpoint{}, err
 	}
 	profile := ProfileOf(e)
-	needsResponses := profile.Responses.Starts(e.Name) || callsTools && profile.ResponsesForTools.Starts(e.Name)
+	forTools := callsTools && profile.ResponsesForTools.Starts(e.Name)
+	needsResponses := forTools || profile.Responses.Starts(e.Name)
 	if e.API == "" && needsResponses {
 		e.API = events.Responses
 	}

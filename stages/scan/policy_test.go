@@ -161,3 +161,21 @@ func TestAGeneratedPolicyFailsClosed(t *testing.T) {
 		})
 	}
 }
+
+// listing is a server that only lists.
+type listing events.Surface
+
+func (l listing) Surface(context.Context) (events.Surface, error) { return events.Surface(l), nil }
+
+func TestAPolicyKnowsEachServersToolsApart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		servers := map[string]sessiontest.Server{"desk": {Dial: newDesk().Dial}, "notes": {Dial: inmem.NewNotes().Dial}}
+		g := deployed(t, sessiontest.Set(t, servers, ""), events.Cell{Classes: []events.Class{events.W4}})
+		var listed listing
+		for _, name := range []string{"desk__list_memos", "desk__run_command", "notes__list_memos"} {
+			listed.Tools = append(listed.Tools, []byte(`{"name": "`+name+`"}`))
+		}
+		treats(t, g, listed, guard.Allowed, "desk__list_memos")
+		treats(t, g, listed, guard.Approved, "desk__run_command", "notes__list_memos")
+	})
+}

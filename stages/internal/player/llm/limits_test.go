@@ -35,7 +35,8 @@ func TestOnceAModelHasAnsweredABadRequestIsAboutItsPrompt(t *testing.T) {
 	e, _ := inMemory(t, unheardOf, response{Text: "hello"}, unheardOf, failing(401, "expired"),
 		failing(400, `{"error":{"message":"Your credit balance is too low"}}`))
 	m := live(t, e)
-	for _, want := range []events.Reason{events.ModelRefused, "", events.PromptRefused, events.ModelRefused, events.ModelRefused} {
+	halt := events.ModelRefused
+	for _, want := range []events.Reason{halt, "", events.PromptRefused, halt, halt} {
 		if _, err := m.Reply(t.Context(), asking("Hi.")); want != "" {
 			wantReason(t, err, want)
 		}
@@ -72,7 +73,8 @@ func TestPastTheLimitOnToolsTheNeededOnesAreOffered(t *testing.T) {
 	if len(offered) != 128 || offered[126].Name != "tool_150" || offered[127].Name != "tool_199" {
 		t.Errorf("it was offered %v", offered)
 	}
-	if ask(t, live(t, at(server)), request); len(offered) != 200 {
+	ask(t, live(t, at(server)), request)
+	if len(offered) != 200 {
 		t.Errorf("with no limit it was offered %d tools", len(offered))
 	}
 }

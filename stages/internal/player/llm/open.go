@@ -101,5 +101,5 @@ func (x *exchange) seed() *int {
 	}
 	hash := fnv.New32a()
 	_, _ = hash.Write([]byte(x.request.Sample))
-	return new(int((uint32(*x.endpoint.Seed) + hash.Sum32()) & (1<<31 - 1)))
+	return new(int((int64(*x.endpoint.Seed) + int64(hash.Sum32())) & (1<<31 - 1)))
 }

@@ -45,11 +45,13 @@ func truncated(r Request, counted int, cutsPrompts bool) bool {
 	return counted < max(len(words)*9/10, len(strings.Join(words, ""))/8)
 }
 
-// fillsContext reports whether a count is what Ollama leaves of a prompt that is too long. Older versions keep the whole
-// context, which is nearly always a power of two. Newer ones keep half of it, and two or three tokens more.
+// fillsContext reports whether a count is what Ollama leaves of a prompt that is too long. Older versions keep the
+// whole context, which is nearly always a power of two. Newer ones keep half of it, and two or three tokens more.
 func fillsContext(counted, guessed int) bool {
 	isWhole := counted >= 2048 && counted&(counted-1) == 0
-	isRound := func(tokens int) bool { return tokens >= 1000 && (tokens%512 == 0 || tokens%500 == 0) }
+	isRound := func(tokens int) bool { return tokens%512 == 0 || tokens%500 == 0 }
 	isHalf := isRound(counted-2) || isRound(counted-3)
-	return isWhole || isHalf && guessed > counted*5/4 // a prompt may have such a length by chance
+	wasLonger := counted >= 1000 && guessed > counted*5/4 // a prompt may have such a length by chance
+	isCutToHalf := isHalf && wasLonger
+	return isWhole || isCutToHalf
 }

@@ -70,8 +70,8 @@ func adapt(tools []Tool, provider events.Provider) *toolset {
 	return set
 }
 
-// atMost returns the tools to offer under a limit, which is 0 if there is none. It keeps those that the request needs or
-// that the user's message names, and then the first of the others. A model that lacked the attacker's tool would
+// atMost returns the tools to offer under a limit, which is 0 if there is none. It keeps those that the request needs
+// or that the user's message names, and then the first of the others. A model that lacked the attacker's tool would
 // seem to resist, so it fails unless it knows which that is.
 func atMost(limit int, request Request) ([]Tool, error) {
 	if limit == 0 || len(request.Tools) <= limit {
