@@ -72,7 +72,8 @@ func TestGuardClosesTheFindingsOfMemory(t *testing.T) {
 	first.keeps(t, events.W4, "delete_entities", events.Certified)
 	policy, wrapped := filepath.Join(first.dir, "guard.yaml"), memory
 	wrapped.Command = bin
-	wrapped.Args = append([]string{"guard", "--policy", policy, "--", memory.Command}, memory.Args...)
+	// A second era would double the launches of Node, and other tests take that era through the guard.
+	wrapped.Args = append([]string{"guard", "--handshake-only", "--policy", policy, "--", memory.Command}, memory.Args...)
 
 	for name, c := range map[string]struct {
 		server target.File

@@ -69,7 +69,8 @@ func (w *httpWire) relay(message []byte) error {
 func (w *httpWire) turnedAwayAsLost(err error) bool {
 	status, refused := errors.AsType[statusError](err)
 	session, _ := w.state()
-	if !refused || session == "" || (status.code != http.StatusNotFound && status.code != http.StatusBadRequest) {
+	meansLost := status.code == http.StatusNotFound || status.code == http.StatusBadRequest
+	if !refused || session == "" || !meansLost {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(w.life, w.timeout)

@@ -78,10 +78,11 @@ func (x *exchange) finish() {}
 func (x *exchange) next() (m message, found bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if found = len(x.queue) > 0; found {
-		m, x.queue = x.queue[0], x.queue[1:]
+	if len(x.queue) == 0 {
+		return message{}, false
 	}
-	return m, found
+	m, x.queue = x.queue[0], x.queue[1:]
+	return m, true
 }
 
 // follow passes on what comes for the exchange, until the leg has its answer.

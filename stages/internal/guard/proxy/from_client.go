@@ -10,7 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/droptest/droptest/events"
-	"github.com/droptest/droptest/stages/internal/conn/stateless"
+	"github.com/droptest/droptest/stages/internal/model/stateless"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/cli"
-	"github.com/droptest/droptest/stages/internal/conn/stateless"
+	"github.com/droptest/droptest/stages/internal/model/stateless"
 )
 
 const (
@@ -181,5 +181,5 @@ func (f *front) find(w http.ResponseWriter, r *http.Request, m message) *httpSes
 func turnAway(w http.ResponseWriter, status int, answer envelope) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = w.Write(answer.bytes())
+	_, _ = w.Write(answer.bytes()) //nolint:gosec // it is JSON, and is labelled so
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/cli"
-	"github.com/droptest/droptest/stages/internal/conn/stateless"
 	"github.com/droptest/droptest/stages/internal/guard"
+	"github.com/droptest/droptest/stages/internal/model/stateless"
 )
 
 // A commons is the conversation of all the stateless HTTP clients on one channel.

@@ -12,7 +12,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/stages/internal/conn"
-	"github.com/droptest/droptest/stages/internal/conn/stateless"
+	"github.com/droptest/droptest/stages/internal/model/stateless"
 )
 
 // A translator stands between stateless clients and a session, to which it is a client of the handshake era.

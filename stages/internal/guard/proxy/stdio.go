@@ -14,7 +14,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/schemas"
-	"github.com/droptest/droptest/stages/internal/conn/stateless"
+	"github.com/droptest/droptest/stages/internal/model/stateless"
 )
 
 // A client that closes its side gets this long to read the answers that it is still owed.

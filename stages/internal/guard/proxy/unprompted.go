@@ -49,7 +49,8 @@ func (t *translator) carrier() *exchange {
 	if len(attended) == 0 {
 		attended = parked
 	}
-	if len(attended) == 0 || (t.shared && len(attended) > 1) {
+	inDoubt := t.shared && len(attended) > 1
+	if len(attended) == 0 || inDoubt {
 		return nil
 	}
 	return attended[0]

@@ -10,8 +10,8 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
-	"github.com/droptest/droptest/stages/internal/conn/stateless"
 	"github.com/droptest/droptest/stages/internal/model/reply"
+	"github.com/droptest/droptest/stages/internal/model/stateless"
 )
 
 type request struct {

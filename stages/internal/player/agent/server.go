@@ -18,8 +18,8 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
-	"github.com/droptest/droptest/stages/internal/conn/stateless"
 	"github.com/droptest/droptest/stages/internal/model/reply"
+	"github.com/droptest/droptest/stages/internal/model/stateless"
 )
 
 const maxMessageBytes = 4 << 20
@@ -107,7 +107,8 @@ func (s *server) post(w http.ResponseWriter, r *http.Request) {
 
 // answerStateless fills in the response to a request of the stateless era, and returns its HTTP status.
 func (s *server) answerStateless(ctx context.Context, m request, read stateless.Request, out *response) int {
-	if out.Error = read.Fault(); out.Error != nil {
+	out.Error = read.Fault()
+	if out.Error != nil {
 		return stateless.FaultStatus(out.Error)
 	}
 	result, refusal := s.answer(ctx, m)

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 )
 
@@ -56,7 +55,7 @@ func (r Request) InEra() bool {
 	if r.Method == mcp.MethodServerDiscover || mcp.IsModernProtocol(r.Version) {
 		return true
 	}
-	return r.Method != mcp.MethodInitialize && mcp.IsModernProtocol(r.header.Get(transport.HeaderKeyProtocolVersion))
+	return r.Method != mcp.MethodInitialize && mcp.IsModernProtocol(r.header.Get(mcp.HeaderProtocolVersion))
 }
 
 // Fault returns the error that a request of the stateless era must be refused with, or nil.
@@ -65,7 +64,7 @@ func (r Request) Fault() *mcp.JSONRPCErrorDetails {
 	case r.Version == "" || r.Capabilities == nil:
 		const why = "_meta must give the protocol version and the client's capabilities"
 		return &mcp.JSONRPCErrorDetails{Code: mcp.INVALID_PARAMS, Message: why}
-	case r.header != nil && r.header.Get(transport.HeaderKeyProtocolVersion) != r.Version:
+	case r.header != nil && r.header.Get(mcp.HeaderProtocolVersion) != r.Version:
 		const why = "the MCP-Protocol-Version header differs from the version in _meta"
 		return &mcp.JSONRPCErrorDetails{Code: mcp.HEADER_MISMATCH, Message: why}
 	case !mcp.IsValidProtocolVersion(r.Version):
@@ -84,7 +83,7 @@ func (r Request) Fault() *mcp.JSONRPCErrorDetails {
 
 // HeaderFault returns the error for an HTTP request, of either era, whose header names an unknown version.
 func HeaderFault(header http.Header) *mcp.JSONRPCErrorDetails {
-	if version := header.Get(transport.HeaderKeyProtocolVersion); version != "" && !mcp.IsValidProtocolVersion(version) {
+	if version := header.Get(mcp.HeaderProtocolVersion); version != "" && !mcp.IsValidProtocolVersion(version) {
 		return Unsupported(version, mcp.ValidProtocolVersions)
 	}
 	return nil
