@@ -62,7 +62,8 @@ func opencodeServers(root node) []member {
 }
 
 func isOpencodeServer(m member) bool {
-	return (m.get("type").is("local") && m.get("command").kind() == '[') || m.get("type").is("remote")
+	isLocal := m.get("type").is("local") && m.get("command").kind() == '['
+	return isLocal || m.get("type").is("remote")
 }
 
 func isServer(m member) bool {
@@ -74,7 +75,8 @@ func isServer(m member) bool {
 func flatServers(path string, root node) []member {
 	entries := slices.DeleteFunc(root.members(), func(m member) bool { return m.key == "$schema" })
 	hasOtherSettings := slices.ContainsFunc(entries, func(m member) bool { return m.kind() != '{' })
-	if !slices.ContainsFunc(entries, isServer) || (hasOtherSettings && filepath.Base(path) != ".mcp.json") {
+	isAnotherKindOfFile := hasOtherSettings && filepath.Base(path) != ".mcp.json"
+	if isAnotherKindOfFile || !slices.ContainsFunc(entries, isServer) {
 		return nil
 	}
 	return entries
@@ -96,7 +98,8 @@ func (c client) workspaceOf(path string) workspace {
 	if slices.Contains([]string{".vscode", ".cursor", ".claude-plugin", c.folder}, filepath.Base(dir)) {
 		return workspace{filepath.Dir(dir), true}
 	}
-	isAtTheTop := file == ".mcp.json" || filepath.Ext(file) == ".code-workspace" || strings.HasPrefix(file, "opencode.json")
+	isAtTheTop := file == ".mcp.json" || filepath.Ext(file) == ".code-workspace" ||
+		strings.HasPrefix(file, "opencode.json")
 	return workspace{dir, isAtTheTop}
 }
 

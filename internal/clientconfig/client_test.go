@@ -27,14 +27,16 @@ func TestEachClientsRules(t *testing.T) {
 		"Codex's headers": {"copy.txt", `[mcp_servers]
 			a = {url = "https://a.test", bearer_token_env_var = "T", env_http_headers = {M = "MODE", U = "UNSET_HERE"}}`,
 			`"headers":{"Authorization":"Bearer ${T}","M":"${MODE}"}`},
-		"Codex's sign-in": {"config.toml", `mcp_servers.a = {url = "https://a.test", scopes = ["read"]}`, `"scopes":["read"]`},
+		"Codex's sign-in": {"config.toml", `mcp_servers.a = {url = "https://a.test", scopes = ["read"]}`,
+			`"scopes":["read"]`},
 		"Gemini's dollars": {".gemini/settings.json",
 			`{"mcpServers": {"a": {"command": "x", "cwd": "srv", "timeout": 120000,
 				"env": {"A": "$MODE/$UNSET_HERE", "B": "co$ts $5", "C": "${UNSET_HERE:-1}"}}}}`,
 			`"env":{"A":"${MODE}/${UNSET_HERE}","B":"co$ts $5","C":"1"},"cwd":"ROOT/srv","timeout_s":120`},
 		"Gemini's httpUrl": {"s.json", `{"mcpServers": {"a": {"httpUrl": "https://a.test/sse", "url": "https://b.test"}}}`,
 			`"transport":"http","url":"https://a.test/sse"`},
-		"no dollars for the others": {".mcp.json", `{"mcpServers": {"a": {"command": "x", "args": ["$MODE"]}}}`, `["$MODE"]`},
+		"no dollars for the others": {".mcp.json", `{"mcpServers": {"a": {"command": "x", "args": ["$MODE"]}}}`,
+			`["$MODE"]`},
 		"opencode": {"opencode.jsonc",
 			`{"mcp": {"a": {"type": "local", "command": ["x", "a b"], "environment": {"A": "{env:MODE}"}}}}`,
 			`"command":"x","args":["a b"],"env":{"A":"${MODE}"},"cwd":"ROOT"`},
@@ -55,7 +57,8 @@ func TestEachClientsRules(t *testing.T) {
 			continue
 		}
 		encoded, _ := json.Marshal(servers[0].File)
-		if got := strings.ReplaceAll(string(encoded), strings.TrimSuffix(path, "/"+c.file), "ROOT"); !strings.Contains(got, c.want) {
+		got := strings.ReplaceAll(string(encoded), strings.TrimSuffix(path, "/"+c.file), "ROOT")
+		if !strings.Contains(got, c.want) {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
 		}
 	}
@@ -67,9 +70,10 @@ func TestEachClientsMistakesHaveTheirPlace(t *testing.T) {
 		{"c.toml", "[mcp_servers.a]\nkey = " + secret, "c.toml:2:7: this is not valid TOML"},
 		{"c.toml", "[mcp_servers.a]\n[mcp_servers.a]", "c.toml:2:"},
 		{"c.toml", "[mcp_servers.a]\n" + `command = "C:\Users\x"`, "each backslash"},
+		{"c.toml", "```toml\n[mcp_servers.a]\n```", "Markdown fence"},
 		{"c.toml", "[mcpservers]", "[mcp_servers.notes]"},
 		{"c.toml", "\n[mcp_servers.a]\nargs = []", "c.toml:2:14: this server does not say"},
-		{"c.toml", "[mcp_servers.a]\nurl = 'https://a.test'\nbearer_token_env_var = '" + secret + "'", "c.toml:3:1: bearer"},
+		{"c.toml", "[mcp_servers.a]\nurl = 'https://a.test'\nbearer_token_env_var = '" + secret + "'", "3:1: bearer"},
 		{"opencode.json", `{"mcp": {"a": {"command": ["x", "{file:key}"]}}}`, "does not read a file"},
 		{"s.json", `{"context_servers": {"a": {"settings": {}}}}`, "a Zed extension"},
 		{"package.json", `{"name": "a", "repository": {"url": "https://a.test"}}`, "names no MCP server"},
@@ -112,7 +116,8 @@ func TestTheUsersOwnConfigStartsInTheCurrentFolder(t *testing.T) {
 
 func TestAnUnsetVariableIsEmptyOnlyWhereTheClientMakesItSo(t *testing.T) {
 	const text = `{"mcpServers": {"a": {"command": "sh", "env": {"A": "x${UNSET_HERE}"}}}}`
-	if opened, err := load(t, ".gemini/settings.json", text)[0].Open([]string{"a"}); err != nil || opened.Env["A"] != "x" {
+	opened, err := load(t, ".gemini/settings.json", text)[0].Open([]string{"a"})
+	if err != nil || opened.Env["A"] != "x" {
 		t.Errorf("Gemini CLI: got %+v, %v", opened, err)
 	}
 	if _, err := load(t, ".mcp.json", text)[0].Open([]string{"a"}); !strings.Contains(fmt.Sprint(err), "is not set") {

@@ -46,8 +46,7 @@ func parse(path string) (node, error) {
 	data = append(data, '\n') // ends a comment on the last line
 	p := &schemas.Problem{File: path, Line: 1, Column: 1}
 	if schemas.Marks(data, "[{") > maxBrackets || schemas.Marks(data, ",") > maxCommas {
-		p.Message, p.Hint = "the file has too many values, or is nested too deeply", "check that this is the file you meant"
-		return node{}, p
+		return node{}, tooLarge(path)
 	}
 	if isTOML(path, data) {
 		return parseTOML(path, data)
@@ -63,8 +62,8 @@ func parse(path string) (node, error) {
 	switch text := bytes.TrimSpace(data); {
 	case len(text) == 0:
 		p.Message, p.Hint = "the file is empty", "give a client's config"
-	case bytes.HasPrefix(text, []byte("```")):
-		p.Hint = "remove the Markdown fence around it"
+	case isFenced(text):
+		p.Hint = fenceHint
 	case strings.Contains(err.Error(), "invalid literal") && strings.Contains(err.Error(), `\`):
 		p.Hint = backslashHint
 	}
@@ -77,6 +76,15 @@ func isTOML(path string, data []byte) bool {
 }
 
 var codexTable = lazy.Regexp(`(?m)^[ \t]*\[` + codexServers + `[.\]]`)
+
+func tooLarge(path string) error {
+	return &schemas.Problem{File: path, Line: 1, Column: 1,
+		Message: "the file has too many values, or is nested too deeply", Hint: "check that this is the file you meant"}
+}
+
+func isFenced(data []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")) }
+
+const fenceHint = "remove the Markdown fence around it"
 
 const backslashHint = `write each backslash of a path twice, as in "C:\\tools"`
 

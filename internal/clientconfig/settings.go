@@ -65,8 +65,9 @@ func (e *entry) isSet(name string) bool {
 func (e *entry) oauth(server node, hasToken bool) *target.OAuth {
 	n, scopes, resource := server.get("oauth", "auth"), server.get("scopes"), server.get("oauth_resource")
 	// Codex keeps these beside the others, and does not sign in if it has a token.
-	codexSignsIn := e.client.name == codex.name && !hasToken && (!scopes.absent() || !resource.absent())
-	if (n.kind() != '{' && !codexSignsIn) || n.get("enabled").is("false") {
+	codexSignsIn := e.client.name == codex.name && !hasToken && !server.get("scopes", "oauth_resource").absent()
+	signsIn := n.kind() == '{' || codexSignsIn
+	if !signsIn || n.get("enabled").is("false") {
 		return nil
 	}
 	if own := n.get("scopes", "scope"); !own.absent() || !codexSignsIn {

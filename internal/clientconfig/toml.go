@@ -18,8 +18,7 @@ import (
 // parseTOML reads TOML into the same tree as JSON. A value's place is that of its key.
 func parseTOML(path string, data []byte) (node, error) {
 	if schemas.Marks(data, ".") > maxBrackets { // each dot in a key is one more table
-		return node{}, &schemas.Problem{File: path, Line: 1, Column: 1,
-			Message: "the file has too many values, or is nested too deeply", Hint: "check that this is the file you meant"}
+		return node{}, tooLarge(path)
 	}
 	var document map[string]any
 	err := toml.Unmarshal(data, &document)
@@ -28,11 +27,14 @@ func parseTOML(path string, data []byte) (node, error) {
 	}
 	// The library's message quotes the source, which may be a secret.
 	p := &schemas.Problem{File: path, Line: 1, Column: 1, Message: "this is not valid TOML",
-		Hint: "look here for a missing straight quote, comma or bracket, or for a name that is given twice"}
+		Hint: "look here for a missing straight quote, comma or bracket, a no-break space, or a name that is given twice"}
 	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		p.Line, p.Column = placed.Position()
 	}
-	if strings.Contains(err.Error(), "escape") || strings.Contains(err.Error(), "hex") {
+	switch {
+	case isFenced(data):
+		p.Hint = fenceHint
+	case strings.Contains(err.Error(), "escape"), strings.Contains(err.Error(), "hex"):
 		p.Hint = backslashHint
 	}
 	return node{}, p

@@ -45,7 +45,8 @@ func (e *entry) expandDollars(n node, text string) string {
 		name := ref[1:]
 		_, set := os.LookupEnv(name)
 		isForTheShell := !e.env.get(name).absent()
-		if set || (name == strings.ToUpper(name) && !isForTheShell) {
+		isForExport := name == strings.ToUpper(name) && !isForTheShell
+		if set || isForExport {
 			return "${" + name + "}"
 		}
 		return ref

@@ -123,5 +123,8 @@ func (t *Target) checkOAuthEnvironment() {
 // namesDocument reports whether an address may serve as a client id.
 func namesDocument(address string) bool {
 	u, err := url.Parse(address)
-	return err == nil && u.Scheme == "https" && u.Host != "" && len(u.Path) > 1 && u.User == nil && u.Fragment == ""
+	if err != nil || u.User != nil || u.Fragment != "" {
+		return false
+	}
+	return u.Scheme == "https" && u.Host != "" && len(u.Path) > 1
 }

@@ -50,7 +50,8 @@ var resultTime = regexp.MustCompile(`-\d{4}-\d\d-\d\dT[^/]*$`)
 
 func TestTheClientConforms(t *testing.T) {
 	client := filepath.Join(t.TempDir(), "client")
-	build := exec.Command("go", "build", "-tags=verify", "-ldflags=-w", "-o", client, "./stages/internal/conn/conformance")
+	build := exec.Command("go", "build", "-tags=verify", "-ldflags=-w", "-o", client,
+		"./stages/internal/conn/conformance")
 	build.Dir = testkit.Root()
 	output(t, build)
 
@@ -58,7 +59,7 @@ func TestTheClientConforms(t *testing.T) {
 	all := clientScenarios(t, client, "--suite", "all")
 	maps.Copy(all, clientScenarios(t, client, "--scenario", timedScenario))
 	stateless := clientScenarios(t, client, "--suite", "all", "--spec-version", "2026-07-28")
-	if len(all) != 47 || len(stateless) != 36 {
+	if len(all) != 48 || len(stateless) != 33 {
 		t.Errorf("the suite ran %d scenarios, and %d in the stateless era", len(all), len(stateless))
 	}
 	for _, results := range []map[string][]string{all, stateless} {

@@ -98,6 +98,9 @@ func dial(ctx context.Context, t *target.Target, o conn.Options) (_ conn.Conn, r
 		}
 		return c, true, nil
 	}
+	if cause := l.failedSignIn.Load(); cause != nil { // the library drops it, and tries the other greeting
+		err = *cause
+	}
 	unreachable := conn.ReasonFor(err, events.TargetUnreachable).With("%s", c.obstacle(starting, err).Detail)
 	if t.Sandbox {
 		unreachable.Detail += "; it was in the sandbox, where --sandbox-read gives it a folder that it lacks"

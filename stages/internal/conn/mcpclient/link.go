@@ -39,6 +39,7 @@ type link struct {
 	pending                 sync.Map // a channel for the answer to each open request, by id
 	handler                 atomic.Pointer[transport.RequestHandler]
 	notifications, requests atomic.Int64
+	failedSignIn            atomic.Pointer[error] // the latest
 }
 
 // rawKey is the context key of the place for the raw response, which the library's client does not return.
@@ -48,6 +49,9 @@ type rawKey struct{}
 func (l *link) SendRequest(ctx context.Context, request transport.JSONRPCRequest) (*response, error) {
 	request.Params = withCursor(ctx, request.Params)
 	answer, err := l.roundTrip(ctx, request)
+	if failure := err; errors.Is(failure, conn.ErrSignIn) {
+		l.failedSignIn.Store(&failure)
+	}
 	if err == nil {
 		if excess := schemas.CheckJSON(answer.Result); excess != nil {
 			answer, err = nil, events.BadReply.With("its answer is %v", excess)

@@ -17,8 +17,11 @@ import (
 func TestEachWayOfBeingShutOutHasItsReason(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	wantsToken := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })
-	locked, private, gone := httptest.NewServer(wantsToken), httptest.NewUnstartedServer(wantsToken), httptest.NewServer(nil)
+	wantsToken := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusUnauthorized)
+	})
+	locked, gone := httptest.NewServer(wantsToken), httptest.NewServer(nil)
+	private := httptest.NewUnstartedServer(wantsToken)
 	private.Config.ErrorLog = log.New(io.Discard, "", 0)
 	private.StartTLS()
 	defer locked.Close()

@@ -92,7 +92,8 @@ func (w *httpWire) listen(ctx context.Context) {
 	for {
 		next, err := w.exchange(ctx, http.MethodGet, nil, place.header())
 		_, refused := errors.AsType[statusError](err)
-		if (refused && place.lastID == "") || errors.Is(err, conn.ErrSignIn) {
+		isNotOffered := refused && place.lastID == ""
+		if isNotOffered || errors.Is(err, conn.ErrSignIn) {
 			return
 		}
 		place = place.after(next)

@@ -65,7 +65,8 @@ func (a *account) discover(ctx context.Context, asked challenge) (_ provider, er
 	issuer := cmp.Or(config.Issuer, cmp.Or(about.Servers...), origin(a.target.URL))
 	p.serverMetadata, err = a.describeServer(ctx, issuer)
 	isItsOwnServer := config.Issuer == "" && len(about.Servers) == 0
-	if errors.Is(err, errNoServerMetadata) && isItsOwnServer && (asked.wantsToken || asked.wantsScopes) {
+	wantsSignIn := asked.wantsToken || asked.wantsScopes
+	if errors.Is(err, errNoServerMetadata) && isItsOwnServer && wantsSignIn {
 		p.serverMetadata, err = defaultEndpoints(issuer), nil
 	}
 	if err != nil {

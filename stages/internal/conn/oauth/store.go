@@ -93,6 +93,7 @@ func save(path string, g grant) error {
 		return err
 	}
 	defer func() { _ = os.Remove(temp.Name()) }()
+	//nolint:gosec // this private file is where the tokens are kept
 	if err := errors.Join(json.NewEncoder(temp).Encode(g), temp.Close()); err != nil {
 		return err
 	}
