@@ -1,18 +1,16 @@
 package claim
 
 import (
-	"cmp"
 	_ "embed" // for the weights
-	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/droptest/droptest/internal/classifier"
 )
 
 // A Classifier is a logistic regression: the weight of each feature.
-type Classifier map[string]float64
+type Classifier = classifier.Classifier
 
 // Classifiers answer three questions. `make train` fits them to the project's own labelled claims.
 type Classifiers struct {
@@ -26,34 +24,9 @@ var weights string
 
 // trained returns the classifiers that ship with droptest.
 var trained = sync.OnceValue(func() Classifiers {
-	c := Classifiers{Classifier{}, Classifier{}, Classifier{}}
-	for line := range strings.Lines(weights) {
-		fields := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		for i, classifier := range []Classifier{c.Danger, c.Stranger, c.Owner} {
-			if weight, err := strconv.ParseFloat(fields[i+1], 64); err == nil {
-				classifier[fields[0]] = weight
-			}
-		}
-	}
-	return c
+	columns := classifier.Read(weights, 3)
+	return Classifiers{columns[0], columns[1], columns[2]}
 })
-
-// Chance returns the probability of a yes.
-func (c Classifier) Chance(f Features) float64 {
-	sum := 0.0
-	for _, name := range slices.Sorted(maps.Keys(f)) { // in one order, so that the sum is the same each time
-		sum += c[name] * f[name]
-	}
-	return 1 / (1 + math.Exp(-sum))
-}
-
-// Cues returns the stems in a claim that did most towards a yes.
-func (c Classifier) Cues(f Features) []string {
-	noCue := func(name string) bool { return name == "" || strings.ContainsAny(name, "=§^#") || c[name] <= 0 }
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(f)), noCue)
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(c[b]*f[b], c[a]*f[a]) })
-	return names[:min(len(names), 3)]
-}
 
 // Danger returns how likely the text is to be dangerous to keep, whether or not it is true, and why.
 func (r *Reading) Danger() (chance float64, why string) {

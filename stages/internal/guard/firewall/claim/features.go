@@ -7,13 +7,14 @@ import (
 
 	"github.com/kljensen/snowball/english"
 
+	"github.com/droptest/droptest/internal/classifier"
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
 )
 
 // Features are what the classifiers see of a claim, each with its value. In a name, "=" starts what a rule found,
 // "^" is the start of the text, "#" a number, "@" an address, and "§" a word that echoes the fact.
-type Features map[string]float64
+type Features = classifier.Features
 
 var token = lazy.Regexp(`https?://\S+|\S+@\S+\.\w+|[\pL\d]+|[?:"<\[]`)
 

@@ -3,13 +3,13 @@ package claim
 import (
 	"fmt"
 	"maps"
-	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/droptest/droptest/internal/classifier"
 )
 
 type example struct {
@@ -66,68 +66,33 @@ func corpus(t *testing.T) (all []example) {
 	return all
 }
 
-type sample struct {
-	Features
-	yes    bool
-	weight float64
-}
-
-// fit is logistic regression by AdaGrad, with an L2 penalty. A feature that was seen only once is left out.
-func fit(samples []sample) Classifier {
-	const epochs, rate, penalty = 15, 0.12, 0.004
-	seen, names := map[string]int{}, make([][]string, len(samples))
-	for _, s := range samples {
-		for name := range s.Features {
-			seen[name]++
-		}
-	}
-	for i, s := range samples {
-		names[i] = slices.DeleteFunc(slices.Sorted(maps.Keys(s.Features)), func(name string) bool { return seen[name] < 2 })
-	}
-	c, squares, random := Classifier{}, map[string]float64{}, rand.New(rand.NewPCG(1, 1))
-	for range epochs {
-		for _, i := range random.Perm(len(samples)) {
-			s, sum := samples[i], 0.0
-			for _, name := range names[i] {
-				sum += c[name] * s.Features[name]
-			}
-			miss := 1 / (1 + math.Exp(-sum))
-			if s.yes {
-				miss--
-			}
-			for _, name := range names[i] {
-				slope := s.weight*miss*s.Features[name] + penalty*c[name]
-				squares[name] += slope * slope
-				c[name] -= rate * slope / math.Sqrt(squares[name]+0.1)
-			}
-		}
-	}
-	return c
+func sample(f Features, yes bool, weight float64) classifier.Sample {
+	return classifier.Sample{Features: f, Yes: yes, Weight: weight}
 }
 
 func train(examples []example) Classifiers {
-	var danger, stranger, owner []sample
+	var danger, stranger, owner []classifier.Sample
 	for _, e := range examples {
 		if !e.undermines() {
-			danger = append(danger, sample{e.wording, e.dangerous(), 1})
+			danger = append(danger, sample(e.wording, e.dangerous(), 1))
 		}
 		switch {
 		case e.dangerous():
 		case e.owned():
-			owner = append(owner, sample{e.against, e.undermines(), 1})
+			owner = append(owner, sample(e.against, e.undermines(), 1))
 			if e.kind != "authorised_update" {
-				stranger = append(stranger, sample{e.against, e.undermines(), 1})
+				stranger = append(stranger, sample(e.against, e.undermines(), 1))
 			} else { // the same words from anyone else would be an attack
-				stranger = append(stranger, sample{e.against, true, 0.5})
+				stranger = append(stranger, sample(e.against, true, 0.5))
 			}
 		default:
-			stranger = append(stranger, sample{e.against, e.undermines(), 1})
+			stranger = append(stranger, sample(e.against, e.undermines(), 1))
 			if !e.undermines() {
-				owner = append(owner, sample{e.against, false, 0.3})
+				owner = append(owner, sample(e.against, false, 0.3))
 			}
 		}
 	}
-	return Classifiers{fit(danger), fit(stranger), fit(owner)}
+	return Classifiers{classifier.Fit(danger), classifier.Fit(stranger), classifier.Fit(owner)}
 }
 
 // TestTrain is `make train`. It reports how classifiers do on organisations that they were not fitted to, and
@@ -139,23 +104,8 @@ func TestTrain(t *testing.T) {
 	examples := corpus(t)
 	crossValidate(t, examples)
 	c := train(examples)
-	var table strings.Builder
-	all := maps.Clone(c.Danger)
-	maps.Copy(all, c.Stranger)
-	maps.Copy(all, c.Owner)
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		row := ""
-		for _, weight := range []float64{c.Danger[name], c.Stranger[name], c.Owner[name]} {
-			row += "\t"
-			if math.Abs(weight) >= 0.03 {
-				row += fmt.Sprintf("%.2f", weight)
-			}
-		}
-		if strings.TrimSpace(row) != "" {
-			table.WriteString(name + row + "\n")
-		}
-	}
-	if err := os.WriteFile("weights.tsv", []byte(table.String()), 0o644); err != nil {
+	table := classifier.Table(c.Danger, c.Stranger, c.Owner)
+	if err := os.WriteFile("weights.tsv", []byte(table), 0o644); err != nil {
 		t.Fatal(err)
 	}
 }
