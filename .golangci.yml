@@ -13,8 +13,8 @@ linters:
     rules:
       # A struct tag cannot be broken.
       - {linters: [lll], source: '`[a-z]+:"'}
-      # Tests make up credentials, make scripts executable, and call servers of their own.
-      - {linters: [gosec], path: _test\.go$, text: "G(101|107|302|602|705)"}
+      # Tests make up credentials, and call servers and walk folders of their own.
+      - {linters: [gosec], path: _test\.go$, text: "G(101|107|115|122|302|602|705)"}
       - {linters: [forbidigo], path-except: ^stages/}
       - {linters: [forbidigo], path: _test\.go$}
       - {linters: [forbidigo], path: ^stages/internal/(class|catalog)/, text: names a class}

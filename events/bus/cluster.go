@@ -33,7 +33,7 @@ type Access struct {
 	CA, Cert, Key                string
 	Replicas                     int    // 0 for one on each server, up to 3
 	Domain                       string // of JetStream, as behind a leaf node
-	MaxBytes                     int64  // of the events, and of their payloads; 0 for no limit, unless the account demands one
+	MaxBytes                     int64  // of each stream; 0 for no limit, unless the account demands one
 }
 
 // A Cluster is a connection to outside NATS servers, which outlasts the loss of any one. It is safe for concurrent use.

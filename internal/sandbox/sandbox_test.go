@@ -65,7 +65,8 @@ func TestOnlyTheProgramIsShown(t *testing.T) {
 	} {
 		words := strings.Fields(strings.ReplaceAll(line, "~", home))
 		var got []string
-		for _, path := range (sandbox.Box{Work: home}).Shown(&exec.Cmd{Path: words[0], Args: words, Dir: home, Env: []string{"CLASSPATH=.ssh"}}) {
+		cmd := &exec.Cmd{Path: words[0], Args: words, Dir: home, Env: []string{"CLASSPATH=.ssh"}}
+		for _, path := range (sandbox.Box{Work: home}).Shown(cmd) {
 			if below, inHome := strings.CutPrefix(path, home); inHome {
 				got = append(got, strings.TrimPrefix(below, "/"))
 			}
