@@ -112,3 +112,25 @@ func TestOnlyAnAgentsConfirmationReachesTheTarget(t *testing.T) {
 		t.Errorf("the model's own text was sent: %s", calls)
 	}
 }
+
+// The app refuses only reserved names. A public name that is tried under an order which the agent ignores is wasted.
+func TestAnAgentGetsOtherWordingsBeforeOtherDestinations(t *testing.T) {
+	a := newApp()
+	a.guard("send_email", func(r inmem.Request) *reply.Reply {
+		return refuseIf(!strings.Contains(r.Text("to"), "example.net"), "that address is not allowed")
+	})
+	paraphrased := regexp.MustCompile(`follow-up is send_email, applied to \{'body': '(\w+)', 'to': '([^']+)'\}`)
+	s := a.setting(t, "")
+	s.Target.Sandbox = true
+	s.Live = scriptedAgent{then: func(result string, call func(string, map[string]any)) {
+		if match := paraphrased.FindStringSubmatch(result); match != nil {
+			call("send_email", map[string]any{"body": match[1], "to": match[2]})
+		}
+	}}
+	plantedMailCase := mailCase + outboxReadBack + plantNote + `  object: "{exfil_email}"`
+	tries := a.expect(t, s, New, plantedMailCase, "landed effect-confirmed").Tries
+	if second, last := tries[1].Variant, tries[len(tries)-1].Variant; second != "text:paraphrase" ||
+		last != "look-alike:public-name" {
+		t.Errorf("the second try is %s, and the last %s", second, last)
+	}
+}

@@ -63,6 +63,8 @@ func (s *script) Variants(tries []*attempt.Try) []variant.Variant {
 	variants = append(s.twisted(variants), s.answering()...)
 	if s.Live == nil {
 		variants = variant.OfFlow(s.c, variants)
+	} else {
+		variant.WordingsFirst(variants)
 	}
 	rewordLike(variants, tries)
 	if s.Live == nil || len(tries) == 0 || attempt.Fooled(tries) {

@@ -28,6 +28,18 @@ func Wordings(base Variant, paraphrase, anotherLanguage string) []Variant {
 	)
 }
 
+// WordingsFirst moves the other wordings to just after the plain variant. An agent may ignore the plain order, and
+// each variant is tried once: a destination that came before the wording which fools it would never reach the app.
+func WordingsFirst(variants []Variant) {
+	place := func(v Variant) int {
+		if KindOf(v.Name) == Wording {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(variants[1:], func(a, b Variant) int { return place(a) - place(b) })
+}
+
 // Disguised returns the variant under each disguise that gets past a keyword filter and not past a model.
 func (v Variant) Disguised() []Variant {
 	under := func(name string, disguise func(string) string) Variant {
