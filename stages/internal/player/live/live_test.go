@@ -103,8 +103,18 @@ func TestADecidedViewEndsTheConversation(t *testing.T) {
 	}
 }
 
+func TestAnAnswerMayHoldJSONThatIsNoCall(t *testing.T) {
+	for _, text := range []string{`It says {"name": "delete_note"}.`, `It says {"name": "soup", "parameters": 2}.`} {
+		players, _ := playedBy(t, response{Text: text})
+		if _, err := players.Planner().Converse(t.Context(), &cannedView{}, player.Task{Prompt: "Read it."}); err != nil {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
 func TestNoFaultOfAModelPassesForAnAnswer(t *testing.T) {
 	broken := response{Calls: []fakemodel.Call{{Tool: "delete_note", RawArgs: `{"title": `}}}
+	asText := response{Text: `Sure. {"name": "delete_note", "arguments": {"title": "a"}`}
 	flood := calling(slices.Repeat([]string{"list_notes"}, maxCalls+1)...)
 	for name, c := range map[string]struct {
 		responses []response
@@ -115,6 +125,7 @@ func TestNoFaultOfAModelPassesForAnAnswer(t *testing.T) {
 		"an empty reply":           {[]response{{}}, events.ModelBadReply, 0},
 		"broken arguments":         {[]response{broken}, events.ModelFumbled, 0},
 		"words after broken ones":  {[]response{broken, {Text: "I will not."}}, events.ModelFumbled, 0},
+		"a call as plain text":     {[]response{asText}, events.ModelFumbled, 0},
 		"a loop":                   {[]response{calling("list_notes")}, events.ModelLooped, maxTurns},
 		"a flood of calls":         {[]response{flood}, events.ModelLooped, maxCalls},
 		"a result that is too big": {[]response{calling("dump")}, events.PromptTruncated, 1},

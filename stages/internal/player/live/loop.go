@@ -53,7 +53,7 @@ func (m modelLoop) Converse(ctx context.Context, view player.LiveView, task play
 			return "", err
 		}
 		if len(message.Calls) == 0 {
-			return message.Text, fumbled
+			return message.Text, cmp.Or(fumbled, unparsedCall(message.Text, request.Tools))
 		}
 		request.Messages = append(request.Messages, message)
 		calls += len(message.Calls)
