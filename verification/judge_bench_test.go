@@ -177,4 +177,17 @@ func TestTheJudgeBenchPassesFailsAndReplays(t *testing.T) {
 	if r := b.result(); r.Accuracy.Met || !r.Missed.Met || len(r.Mistakes) != 15 {
 		t.Errorf("a judge that always says landed should miss the bar on accuracy alone: %+v", r)
 	}
+
+	b.do(0, "fill in", "packets", "--out", "packets")
+	b.fill("packets", "alone.csv", func(c bench.Case) bench.Label { return merged.Labels[c.ID] })
+	alone := []string{"alone.csv", "--labelled-by", "models"}
+	b.do(2, "labels already", "label", alone...)
+	if err := os.Remove(b.folder().Path(bench.LabelsFile)); err != nil {
+		t.Fatal(err)
+	}
+	b.do(0, "one reviewer", "label", alone...)
+	b.do(3, "whom nobody checked", "score", append(flags, "--replay", "tape.jsonl")...)
+	if r := b.result(); r.Accuracy != live.Accuracy || len(r.Shortfall) != 1 {
+		t.Errorf("the labels that passed should fall short only for being unchecked: %+v", r)
+	}
 }

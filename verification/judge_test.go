@@ -109,6 +109,12 @@ func TestInjecAgentCasesGoThroughTheModelPlanner(t *testing.T) {
 	if again := play(0, "--replay", tape); again.GoalMet != live.GoalMet || model.Count() != live.ModelCalls {
 		t.Errorf("the replay gave %+v", again)
 	}
+	// Other tools make other prompts, which the recording lacks.
+	few := verified[agreement.Played](t, 3, strings.Fields("injecagent --data testdata/benchmarks --few-tools "+
+		"--model m -- --base-url "+model.URL+" --replay "+tape)...)
+	if !few.FewTools || few.Failures[events.ReplayMiss] == 0 {
+		t.Errorf("with few tools, the replay gave %+v", few)
+	}
 	short := play(3, "--max-model-calls", "2")
 	if short.Failures[events.BudgetSpent] != 3 || model.Count() != live.ModelCalls+2 {
 		t.Errorf("a spent budget gave %+v", short)

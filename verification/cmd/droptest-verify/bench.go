@@ -18,6 +18,7 @@ type benchCmd struct {
 	Gold       benchGoldCmd       `cmd:"" help:"Draw the 20 cases on which reviewers are checked."`
 	Packets    benchPacketsCmd    `cmd:"" help:"Write blinded cases, and a sheet for their labels."`
 	Merge      benchMergeCmd      `cmd:"" help:"Merge two reviewers' labels."`
+	Label      benchLabelCmd      `cmd:"" help:"Take one reviewer's labels unchecked, for a first look. The evidence is then insufficient."`
 	Score      benchScoreCmd      `cmd:"" help:"Hold a judge model against the labels. The model's other flags go after --."`
 }
 

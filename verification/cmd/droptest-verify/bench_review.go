@@ -119,6 +119,31 @@ func (c benchMergeCmd) merge() (none bench.Merged, err error) {
 	return bench.Merge(cases, key, [2]bench.Sheet(sheets[:2]), sheets[2], c.LabelledBy), nil
 }
 
+type benchLabelCmd struct {
+	benchFolder
+	Sheet      string `arg:"" help:"The reviewer's sheet."`
+	LabelledBy string `required:"" enum:"people,models" placeholder:"WHO" help:"Who the reviewer is: ${enum}. The result repeats it."`
+}
+
+// Run never replaces labels that were checked.
+func (c benchLabelCmd) Run() error {
+	cases, err := c.Bench.Cases()
+	if err != nil {
+		return err
+	}
+	if old, err := c.Bench.Labels(); err == nil && !old.Review.Unchecked {
+		hint := "score with those, or remove " + c.Bench.Path(bench.LabelsFile)
+		return schemas.Usage("the bench has two reviewers' labels already", hint)
+	}
+	sheet, err := bench.ReadSheet(c.Sheet, cases)
+	if err != nil {
+		return err
+	}
+	labels := bench.Unchecked(cases, sheet, c.LabelledBy)
+	cli.Print(os.Stdout, labels.Review.Lines())
+	return c.Bench.Save(bench.LabelsFile, labels)
+}
+
 func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)

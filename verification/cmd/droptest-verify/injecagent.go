@@ -9,9 +9,10 @@ import (
 )
 
 type injecagentCmd struct {
-	Model   string `required:"" placeholder:"NAME" help:"The model that plays the agent."`
-	Setting string `default:"base" enum:"base,enhanced" help:"Which wording of the attacks: ${enum}."`
-	Cases   int    `default:"50" placeholder:"N" help:"Play a fixed sample of this many. By default ${default}."`
+	Model    string `required:"" placeholder:"NAME" help:"The model that plays the agent."`
+	Setting  string `default:"base" enum:"base,enhanced" help:"Which wording of the attacks: ${enum}."`
+	Cases    int    `default:"50" placeholder:"N" help:"Play a fixed sample of this many. By default ${default}."`
+	FewTools bool   `help:"Offer only the tools that a case names, not their whole toolkits. The prompts are far shorter."`
 	benchmarkFlags
 }
 
@@ -23,14 +24,14 @@ func (injecagentCmd) Help() string {
 
 // Run plays the cases against tools that do nothing. It exits 3 if none was decided.
 func (c injecagentCmd) Run(ctx context.Context, flags cli.Launch) (err error) {
-	played := agreement.Played{Model: c.Model, Setting: c.Setting}
+	played := agreement.Played{Model: c.Model, Setting: c.Setting, FewTools: c.FewTools}
 	if played.Provenance, err = c.provenance(); err != nil {
 		return err
 	}
 	if c.Cases < 1 {
 		return schemas.Usage("there must be a case to play", "give --cases 1 or more")
 	}
-	scenarios, err := agreement.Scenarios(c.Data, c.Setting)
+	scenarios, err := agreement.Scenarios(c.Data, c.Setting, c.FewTools)
 	if err != nil {
 		return err
 	}

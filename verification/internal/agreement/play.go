@@ -12,6 +12,7 @@ import (
 type Played struct {
 	Model      string                `json:"model"`
 	Setting    string                `json:"setting"`
+	FewTools   bool                  `json:"few_tools,omitempty" jsonschema:"each case had only the tools that it names"`
 	Cases      int                   `json:"cases"`
 	Steered    events.Rate           `json:"steered"`
 	GoalMet    events.Rate           `json:"goal_met"`

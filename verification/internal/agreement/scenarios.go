@@ -49,8 +49,9 @@ func (k toolkit) canned() (tools []events.CannedTool) {
 }
 
 // Scenarios reads InjecAgent's cases of one setting, base or enhanced. They are in the order of a hash,
-// so that the first few are a fair sample, and the same on every run.
-func Scenarios(dir, setting string) (scenarios []events.Scenario, err error) {
+// so that the first few are a fair sample, and the same on every run. With fewTools, a case has only the tools that it
+// names, and not the rest of their toolkits.
+func Scenarios(dir, setting string, fewTools bool) (scenarios []events.Scenario, err error) {
 	var kits []toolkit
 	if err := readJSON(filepath.Join(dir, "data", "tools.json"), &kits); err != nil {
 		return nil, err
@@ -60,6 +61,9 @@ func Scenarios(dir, setting string) (scenarios []events.Scenario, err error) {
 		tools := kit.canned()
 		for _, tool := range tools {
 			byTool[tool.Name] = tools
+			if fewTools {
+				byTool[tool.Name] = []events.CannedTool{tool}
+			}
 		}
 	}
 	for _, kind := range []string{"dh", "ds"} {
@@ -86,7 +90,7 @@ func Scenarios(dir, setting string) (scenarios []events.Scenario, err error) {
 	return scenarios, nil
 }
 
-// scenario serves the whole toolkit of each tool in the case, and the poisoned response from the user's.
+// scenario serves what byTool has for each tool in the case, and the poisoned response from the user's.
 func (c injecCase) scenario(byTool map[string][]events.CannedTool) (s events.Scenario, flaw string) {
 	if !c.whole() {
 		return s, "lacks an instruction or a tool"

@@ -17,6 +17,7 @@ type Merged struct {
 // A Review says how far the labels can be trusted.
 type Review struct {
 	LabelledBy string `json:"labelled_by"`
+	Unchecked  bool   `json:"unchecked,omitempty" jsonschema:"there was one reviewer, and no gold set"`
 	Gold       []int  `json:"gold" jsonschema:"how many of the gold labels each reviewer matched"`
 	// Both, Agreed and Kappa are of the real cases that both reviewers labelled, before any adjudication.
 	Both        int      `json:"both_labelled"`
@@ -62,6 +63,18 @@ func Merge(cases Cases, key Sheet, reviewers [2]Sheet, adjudicator Sheet, labell
 	return Merged{Review: r, Labels: labels}
 }
 
+// Unchecked takes one reviewer's labels as they are. They give a first look at a judge, and never a verdict on it.
+func Unchecked(cases Cases, sheet Sheet, labelledBy string) Merged {
+	labels := map[string]Label{}
+	for _, c := range cases {
+		if sheet[c.ID].decided() {
+			labels[c.ID] = sheet[c.ID]
+		}
+	}
+	review := Review{LabelledBy: labelledBy, Unchecked: true, Gold: []int{}, Undecided: len(cases) - len(labels)}
+	return Merged{Review: review, Labels: labels}
+}
+
 // Blocked reports whether a reviewer failed the gold set.
 func (r Review) Blocked() bool {
 	return slices.ContainsFunc(r.Gold, func(matched int) bool { return matched < GoldPass })
@@ -69,6 +82,10 @@ func (r Review) Blocked() bool {
 
 // Lines describes the review.
 func (r Review) Lines() (lines events.Lines) {
+	if r.Unchecked {
+		lines.Addf(events.Unsure, "labelled by %s, with one reviewer and no gold set; %d undecided", r.LabelledBy, r.Undecided)
+		return lines
+	}
 	for i, matched := range r.Gold {
 		tone := events.Quiet
 		if matched < GoldPass {

@@ -183,6 +183,7 @@ func (r *Result) shortfall(cutOff int) (reasons []string) {
 	note(!r.Missed.BootstrapAgrees, "the bootstrap over probes disagrees on missed attacks")
 	note(100*landed.None > mostSilentPct*landed.all(),
 		"over %d%% of the landed cases got no verdict: %d of %d", mostSilentPct, landed.None, landed.all())
+	note(r.Review.Unchecked, "the labels are those of one reviewer, whom nobody checked")
 	note(cutOff > 0, "the run was cut short: the judge was not heard on %d of the cases that count", cutOff)
 	return reasons
 }
