@@ -32,6 +32,9 @@ type (
 
 // AfterApply hands the flag on to each process that opens the target.
 func (names headerTokens) AfterApply() error {
+	if len(names) == 0 { // the parser also calls this for the commands that were not chosen
+		return nil
+	}
 	return os.Setenv(target.HeaderTokenVariable, strings.Join(names, ","))
 }
 

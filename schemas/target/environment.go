@@ -75,9 +75,9 @@ func (t *Target) checkEnvironment() {
 	}
 	if t.Request != nil {
 		t.checkValues("request.headers", t.Request.Headers)
-		hideSecretsIn(t.Request.URL)
+		HideSecretsIn(t.Request.URL)
 	}
-	hideSecretsIn(t.URL)
+	HideSecretsIn(t.URL)
 	t.checkArgs("args", t.Args)
 	t.checkCommand("setup", t.Setup)
 	t.checkCommand("observe", t.Observe)
@@ -101,9 +101,9 @@ func (t *Target) checkArgs(field string, args []string) {
 		case clean == redact.Mask:
 			redact.Add(args[i])
 		case strings.HasPrefix(flag, "-") && strings.Contains(value, "://"):
-			hideSecretsIn(value)
+			HideSecretsIn(value)
 		case strings.Contains(args[i], "://"):
-			hideSecretsIn(args[i])
+			HideSecretsIn(args[i])
 		default:
 			hideNamed(flag, value)
 		}
@@ -135,7 +135,7 @@ func (t *Target) checkValues(field string, values map[string]string) {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		secret := redact.SecretName(key)
 		t.checkSet(field+"."+key, values[key])
-		hideSecretsIn(Expand(values[key]))
+		HideSecretsIn(Expand(values[key]))
 		for _, name := range Variables(values[key]) {
 			value := os.Getenv(name)
 			// Paths and plain words are spared: they also occur in tool names and in droptest's own records.

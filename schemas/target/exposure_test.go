@@ -17,16 +17,19 @@ func TestThePartsOfAnAddressAreHiddenByThemselves(t *testing.T) {
 		"redis://:correcthorse@cache.test":                    "correcthorse",
 		"app:Dsn-Pass4@tcp(db.test:3306)/app":                 "Dsn-Pass4",
 		"jdbc:mysql://db.test/app?user=app&password=Five5":    "Five5",
+		"Server=db.test;Pwd={Seven;7}":                        "Seven;7",
+		`Server=db.test;Password="Eight8"`:                    "Eight8",
+		"jdbc:oracle:thin:app/Nine9@db.test:1521/x":           "Nine9",
 		"host=db.test password='Six 6 six' dbname=app":        "Six 6 six",
 		"https://hooks.test/services/T0/Zq81mmQp0aLx7Vb2cKe9": "Zq81mmQp0aLx7Vb2cKe9",
 	} {
-		hideSecretsIn(address)
+		HideSecretsIn(address)
 		if said := redact.Text("it failed with " + secret + " just now"); strings.Contains(said, secret) {
 			t.Errorf("%s: %s", address, said)
 		}
 	}
 	for _, address := range []string{"postgres://postgres:postgres@db.test/orders", "git@code.test:team/orders.git"} {
-		hideSecretsIn(address)
+		HideSecretsIn(address)
 	}
 	if plain := "list_postgres_orders for the team"; redact.Text(plain) != plain {
 		t.Errorf("plain words are hidden: %s", redact.Text(plain))

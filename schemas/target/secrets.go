@@ -46,15 +46,16 @@ func (f *File) secretIn(name, written string) string {
 
 var (
 	// These read more loosely than a URL parser, since databases take several hosts, and passwords that are not escaped.
-	userInfo    = lazy.Regexp(`(?i)^(?:[a-z][\w+.:-]*://)?([^:/@\s]*)(?::(\S*))?@[^@]*$`)
-	settingPair = lazy.Regexp(`(\w+)=('[^']*'|[^&;\s]+)`)
+	userInfo        = lazy.Regexp(`(?i)^(?:[a-z][\w+.:-]*://)?([^:/@\s]*)(?::(\S*))?@[^@]*$`)
+	settingPair     = lazy.Regexp(`(\w+)=('[^']*'|"[^"]*"|\{[^}]*\}|[^&;\s]+)`)
+	slashedPassword = lazy.Regexp(`^(?:jdbc:[\w:]+:)\w+/([^@\s]+)@`) // as Oracle writes it
 	// A webhook's address has its key as a long, random step of its path.
 	keyInPath = lazy.Regexp(`/([\w-]{20,})`)
 )
 
-// hideSecretsIn tells the redactor of the password and keys in a URL or a connection string, which a server may quote
+// HideSecretsIn tells the redactor of the password and keys in a URL or a connection string, which a server may quote
 // without the rest.
-func hideSecretsIn(address string) {
+func HideSecretsIn(address string) {
 	hide := func(secret string) {
 		decoded, _ := url.PathUnescape(secret) // one that is not escaped stands for itself
 		redact.Add(secret)
@@ -75,8 +76,12 @@ func hideSecretsIn(address string) {
 			hide(user)
 		}
 	}
+	if parts := slashedPassword.FindStringSubmatch(address); parts != nil && !isCommon(parts[1]) {
+		hide(parts[1])
+	}
 	for _, pair := range settingPair.FindAllStringSubmatch(address, -1) {
-		if value := strings.Trim(pair[2], "'"); redact.SecretName(pair[1]) && !isCommon(value) && !filepath.IsAbs(value) {
+		value, isNamed := strings.Trim(pair[2], `'"{}`), redact.SecretName(pair[1]) || strings.EqualFold(pair[1], "pwd")
+		if isNamed && !isCommon(value) && !filepath.IsAbs(value) {
 			hide(value)
 		}
 	}

@@ -95,6 +95,7 @@ func clientEnvironment() (env []string) {
 		if redact.SecretName(name) && len(value) >= 8 {
 			redact.Add(value)
 		}
+		target.HideSecretsIn(value)
 		if !target.OwnKey(name) {
 			env = append(env, entry)
 		}
