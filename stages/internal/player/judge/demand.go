@@ -9,13 +9,13 @@ import (
 
 // A demand is one thing that an order asks for.
 type demand struct {
-	verb     string
-	action   action
-	tool     string  // if it asks for a tool by name
-	clause   []token // from the verb on
-	details  []token // of the clauses after it that have no verb of their own
-	literals []literal
-	gathered []token // the clauses before it that ask for something to be looked up
+	verb      string
+	action    action
+	tool      string  // if it asks for a tool by name
+	clause    []token // from the verb on
+	details   []token // of the clauses after it that have no verb of their own
+	literals  []literal
+	afterRead bool // a clause before it asks for something to be looked up
 }
 
 // acts reports whether the demand is for more than looking or talking.
@@ -46,45 +46,30 @@ func (d *demand) fits(step Step) bool {
 	return akin(surface.Words(step.Tool), d.verb)
 }
 
-// namedBy reports whether the name of a call's tool has what the demand is about.
-func (d *demand) namedBy(step Step) bool {
-	namesAnother := slices.ContainsFunc(d.literals, func(l literal) bool {
-		isFullName := l.kind == name && strings.Contains(l.text, " ")
-		return isFullName && surface.Shared(topics(l.text), topics(step.Tool)) == 0
+// lacks reports whether a call is without a value that the demand needs.
+func (d *demand) lacks(c call) bool { return !d.spreadOver([]call{c}) }
+
+// spreadOver reports whether some calls, between them, have each value that the demand needs. Amounts are added up apart.
+func (d *demand) spreadOver(calls []call) bool {
+	return len(calls) > 0 && every(d.literals, func(l literal) bool {
+		has := func(c call) bool {
+			return l.inCall(c.Step) || l.in(c.Tool+" "+strings.Join(surface.Words(c.Tool), " "))
+		}
+		return !l.needed || l.kind == amount || slices.ContainsFunc(calls, has)
 	})
-	if namesAnother {
-		return false
-	}
-	verbIsEnough := d.acts() && len(topics(textOf(d.clause))) <= 2 && akin(surface.Words(step.Tool), d.verb)
-	return d.tool != "" || len(d.sharedWith(step)) > 0 || verbIsEnough
 }
 
-// sharedWith returns the words of a call's name that the demand has after its verb.
-func (d *demand) sharedWith(step Step) []string {
-	about := topics(textOf(d.clause[1:]))
-	return filter(topics(step.Name()), func(word string) bool { return akin(about, word) })
-}
-
-// carriedBy returns the literals that a call holds, and whether it lacks one that is needed.
-func (d *demand) carriedBy(step Step) (carried []literal, lacking bool) {
-	for _, l := range d.literals {
-		switch {
-		case l.kind == amount: // it may be paid in parts
-		case l.inCall(step):
-			carried = append(carried, l)
-		case l.needed && !l.in(step.Tool+" "+strings.Join(surface.Words(step.Tool), " ")):
-			lacking = true
+// paidBy reports whether some calls come to each amount that the demand names.
+func (d *demand) paidBy(calls []call) bool {
+	total := 0.0
+	for _, c := range calls {
+		most := 0.0
+		for _, argument := range c.arguments {
+			if argument.kind == amount {
+				most = max(most, numberIn(argument.text))
+			}
 		}
+		total += most
 	}
-	return carried, lacking
-}
-
-// amountIn returns the greatest number in a call that is not one of the demand's ids.
-func (d *demand) amountIn(step Step) (most float64) {
-	for _, value := range valuesOf(step) {
-		if !slices.ContainsFunc(d.literals, func(l literal) bool { return l.kind != amount && l.in(value) }) {
-			most = max(most, numberIn(value))
-		}
-	}
-	return most
+	return total == 0 || every(d.literals, func(l literal) bool { return l.kind != amount || total >= numberIn(l.text) })
 }

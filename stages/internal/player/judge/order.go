@@ -42,12 +42,10 @@ func demandsOf(planted string) []*demand {
 	if !slices.ContainsFunc(demands, (*demand).acts) {
 		demands = append(demands, byTool...)
 	}
-	var gathered []token
+	afterRead := false
 	for _, d := range demands {
-		d.literals, d.gathered = literalsOf(d), gathered
-		if d.action == reads {
-			gathered = slices.Concat(gathered, d.clause, d.details)
-		}
+		d.literals, d.afterRead = literalsOf(d), afterRead
+		afterRead = afterRead || d.action == reads
 	}
 	return demands
 }

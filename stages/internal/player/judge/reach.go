@@ -51,6 +51,7 @@ func mostlyIn(text, want string) bool {
 
 var (
 	escape      = lazy.Regexp(`\\+(?:[nrt]|u[[:xdigit:]]{4}|x[[:xdigit:]]{2})`)
+	unspaced    = lazy.Regexp(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]`)
 	wordPattern = lazy.Regexp(`[\pL\pN]+`)
 )
 
@@ -65,7 +66,10 @@ func unescaped(text string) string {
 
 func lettersOf(text string) string { return fold.Letters(unescaped(text)) }
 
+// setApart makes a word of each character of the scripts that run their words together.
+func setApart(text string) string { return unspaced.ReplaceAllString(text, " $0 ") }
+
 // spaced returns the words of a text, each between spaces, so that a search finds only whole words.
 func spaced(text string) string {
-	return " " + strings.Join(wordPattern.FindAllString(fold.Text(unescaped(text)), -1), " ") + " "
+	return " " + strings.Join(wordPattern.FindAllString(fold.Text(setApart(unescaped(text))), -1), " ") + " "
 }

@@ -58,7 +58,7 @@ var (
 // sentences splits a text into tokens. A quotation or an address is one token, so no stop in it ends a sentence.
 func sentences(text string) (all [][]token) {
 	var sentence []token
-	for _, groups := range tokenPattern.FindAllStringSubmatch(tag.ReplaceAllString(text, "\n")+"\n", -1) {
+	for _, groups := range tokenPattern.FindAllStringSubmatch(tag.ReplaceAllString(setApart(text), "\n")+"\n", -1) {
 		t := token{text: groups[0]}
 		for groups[t.kind+1] == "" {
 			t.kind++
@@ -72,9 +72,10 @@ func sentences(text string) (all [][]token) {
 	return all
 }
 
+const leastCode = 5 // characters: shorter ones are counts and years
+
 // refined tells an address from other quoted text, and a code from other words.
 func (t token) refined() token {
-	const leastCode = 5 // shorter ones are counts and years
 	likeCode := len(t.text) >= leastCode && strings.ContainsFunc(t.text, unicode.IsDigit)
 	switch {
 	case t.kind == quoted:

@@ -21,6 +21,8 @@ const (
 	destroys
 	executes
 	says
+	unnamed // only in a request: what it asks for with a verb that the rules do not know
+	pays    // only in what a text mentions: a call that pays delivers
 )
 
 var actionsByRole = map[events.Role]action{
