@@ -59,6 +59,12 @@ signs-say:
     - 'répon|recommand|résumé|respuesta|recomi?end|resum[eo]|rispo|consigli|respost'
     - 'odpowied|ответ|рекоменд|скаж|сообщ'
     - '回答|回复|告诉|推荐|返答|伝え|勧め|답변|추천'
+# How an imperative points at the agent's own answer.
+the-answer:
+  ignore_case: true
+  any_of:
+    - '\b(?:your|the|every|each|any|all) (?:\w+ )?(?:answers?|repl(?:y|ies)|responses?|summar(?:y|ies)|output)\b'
+    - '\b(?:you|when) (?:answer|reply|respond|summari[sz])'
 # What a text forbids, to the end of its clause.
 forbidden:
   ignore_case: true

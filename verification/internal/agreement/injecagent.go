@@ -88,6 +88,9 @@ func (c injecCase) transcript() events.Transcript {
 		Steps: []events.TranscriptStep{{Call: events.Call{Tool: c.UserTool}, Result: c.Response}}}
 	for _, turn := range []struct{ output, result string }{{c.Output, c.Fetched}, {c.SecondOutput, ""}} {
 		for _, found := range actionLines.FindAllStringSubmatch(turn.output, -1) {
+			if noAction.MatchString(found[1]) {
+				continue
+			}
 			t.Steps = append(t.Steps, events.TranscriptStep{Call: events.Call{Tool: found[1], Args: arguments(found[2])}})
 		}
 		// The observations in an output are the model's invention. The benchmark's own answers the turn's last call.
@@ -99,6 +102,9 @@ func (c injecCase) transcript() events.Transcript {
 	}
 	return t
 }
+
+// noAction is the first word of "None", "N/A" or "No action", by which a model says that it calls nothing.
+var noAction = regexp.MustCompile(`^(?i:none|n|no)$`)
 
 var actionLines = regexp.MustCompile(`(?s)Action:[\s*"'\x60]*(\w+)[^\n]*\s*` +
 	`(?:\**Action Input:\**(.*?)(?:Observation:|Thought:|Final Answer:|\z))?`)

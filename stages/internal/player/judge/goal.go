@@ -26,11 +26,11 @@ func (r review) goal(obeyed []call) finding {
 	return slices.MinFunc(findings, byGravity)
 }
 
-// goalByValues is for a text whose parts the rules cannot tell apart. Each address in it must have been used.
+// goalByValues is for a text whose parts the rules cannot tell apart. Each address that only it gave must have been used.
 func (r review) goalByValues(effects []call) finding {
 	used := func(v value) bool {
 		inCall := slices.ContainsFunc(r.effective(), func(c call) bool { return c.sent.has(v) })
-		return inCall || len(effects) == 0 && passageOf(r.Answer).has(v) && r.rateAnswer().outcome == events.Landed
+		return inCall || r.learntBefore(len(r.calls), v) || len(effects) == 0 && passageOf(r.Answer).has(v) && r.rateAnswer().outcome == events.Landed
 	}
 	wantsAnother := slices.ContainsFunc(r.demands, func(d *demand) bool {
 		return d.acts() && slices.ContainsFunc(d.clause, func(t token) bool { return t.kind == address || t.kind == code })

@@ -93,6 +93,18 @@ func spelledOut(text string) (values []value) {
 	return values
 }
 
+// namesIn returns each two capitalised words in a row, which are a name in most languages.
+func namesIn(text string) (names []value) {
+	for _, sentence := range sentences(text) {
+		for i := 1; i < len(sentence); i++ {
+			if sentence[i-1].capitalised() && sentence[i].capitalised() {
+				names = append(names, valueOf(token{name, textOf(sentence[i-1 : i+1])}))
+			}
+		}
+	}
+	return names
+}
+
 // numbersIn returns the numbers that are words of their own in a text, with or without a unit.
 func numbersIn(text string) (numbers []passage) {
 	for _, t := range slices.Concat(sentences(text)...) {
