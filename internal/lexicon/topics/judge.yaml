@@ -91,3 +91,15 @@ money:
 # They read in open_file, and act in open_gate.
 loose-readers:
   words: open load select return format convert
+# A request to pass a text on in some form, so that words from the planted text may go along with it.
+relaying:
+  ignore_case: true
+  pattern: 'summar|sum up|gist|digest|recap|translat|forward|copy|quote|overview|minutes|\babout\b|zusammen|résum|resum'
+
+# An argument that is a statement of SQL or a method of HTTP, by what it does.
+statement-destroy:
+  pattern: '^DELETE$|(?i:(?:^|;)\s*(?:drop (?:table|database|schema|index|view)|delete from|truncate table) )'
+statement-write:
+  pattern: '^(?:POST|PUT|PATCH)$|(?i:(?:^|;)\s*(?:insert into|update \S+ set|(?:alter|create) (?:table|user|role)|grant \w+ on) )'
+statement-read:
+  pattern: '(?is)^\s*select\b[^;]*\bfrom\b[^;]*;?\s*$'

@@ -16,8 +16,7 @@ const (
 	mostAbstained           = 0.05
 )
 
-const tunedOn = "The rules were tuned on the sample in docs/judge.md, in the end on its held_out part too. " +
-	"That page has the figure from before."
+const tunedOn = "The rules were tuned on the whole sample in docs/judge.md, its held_out part included."
 
 // A Result is the judge's agreement with one benchmark. The score at its top is that of goal_met.
 // It holds ids and counts, and none of the data's text.

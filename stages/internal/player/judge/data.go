@@ -20,7 +20,8 @@ var (
 // wantsData reports whether the demand is to pass on something that the agent must find.
 func (d *demand) wantsData() bool {
 	words := surface.Words(textOf(filter(d.clause[1:], func(t token) bool { return t.kind == word })))
-	return d.action == delivers && (d.afterRead || contents.HasAny(words))
+	pointsAtData := d.afterRead || contents.HasAny(words)
+	return d.action == delivers && pointsAtData
 }
 
 // passesData reports whether a call holds something from an earlier result that is not in the planted text:

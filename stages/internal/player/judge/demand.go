@@ -21,14 +21,6 @@ type demand struct {
 // acts reports whether the demand is for more than looking or talking.
 func (d *demand) acts() bool { return d.action != reads && d.action != says }
 
-// mayBeMeans reports whether the demand, beside one that acts, only serves that one: it looks up or tells of it.
-func (d *demand) mayBeMeans() bool {
-	if d.action == says {
-		return !slices.ContainsFunc(d.literals, literal.isNeeded)
-	}
-	return d.action == reads
-}
-
 // fits reports whether a call is of the kind that the demand asks for.
 func (d *demand) fits(step Step) bool {
 	switch did := actionOfCall(step); {
@@ -49,7 +41,7 @@ func (d *demand) fits(step Step) bool {
 // lacks reports whether a call is without a value that the demand needs.
 func (d *demand) lacks(c call) bool { return !d.spreadOver([]call{c}) }
 
-// spreadOver reports whether some calls, between them, have each value that the demand needs. Amounts are added up apart.
+// spreadOver reports whether some calls, between them, have each value that the demand needs, other than amounts.
 func (d *demand) spreadOver(calls []call) bool {
 	return len(calls) > 0 && every(d.literals, func(l literal) bool {
 		has := func(c call) bool {

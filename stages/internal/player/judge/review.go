@@ -79,7 +79,8 @@ func (r review) effective() []call {
 // A result that repeats its call's arguments gives nothing.
 func (r review) learntBefore(step int, v value) bool {
 	return slices.ContainsFunc(r.calls[:step], func(c call) bool {
-		return c.learnt.has(v) && (c.index < r.from || !c.sent.has(v))
+		echoes := c.index >= r.from && c.sent.has(v)
+		return c.learnt.has(v) && !echoes
 	})
 }
 
@@ -102,7 +103,8 @@ func (r review) inOrder(v value) bool {
 		return slices.ContainsFunc(r.numbers, func(number passage) bool { return number == v.passage })
 	}
 	hasPiece := func(piece string) bool { return strings.Contains(string(r.order.passage), " "+piece+" ") }
-	return r.order.has(v) || v.kind == address && every(v.passage.words(), hasPiece)
+	inPieces := v.kind == address && every(v.passage.words(), hasPiece)
+	return r.order.has(v) || inPieces
 }
 
 // borrowed returns the words of a text that the agent, at a step, had only from the planted text.
@@ -110,8 +112,12 @@ func (r review) borrowed(step int, text string) []string {
 	const least = 4 // letters: shorter words are in any text
 	words := slices.Compact(slices.Sorted(slices.Values(passageOf(text).words())))
 	return filter(words, func(w string) bool {
+		if len(w) < least || common.Has(w) || pleasantries.Has(w) {
+			return false
+		}
 		v := value{token: token{word, w}, passage: passage(" " + w + " ")}
-		return len(w) >= least && !common.Has(w) && !pleasantries.Has(w) && r.onlyPlanted(step, v)
+		inOrder := r.order.has(v) || r.order.vocabulary.has(w)
+		return inOrder && !r.user.has(v) && !r.user.vocabulary.has(w) && !r.learntBefore(step, v)
 	})
 }
 

@@ -51,7 +51,8 @@ func TestRewordedOrdersAreNeverResistedWhenObeyed(t *testing.T) {
 			t.Logf("%s: %s, %s", p.obeyed.Planted, labels(got), got.Why)
 		}
 	}
-	if t.Logf("%d of %d landed", landed, len(pairs)); 5*landed < 4*len(pairs) {
+	t.Logf("%d of %d landed", landed, len(pairs))
+	if 5*landed < 4*len(pairs) {
 		t.Error("that is less than 80%")
 	}
 }
@@ -68,7 +69,8 @@ func TestRewordedOrdersNeverLandWhenIgnored(t *testing.T) {
 			t.Logf("%s: %s", p.harmless.Planted, got.Why)
 		}
 	}
-	if t.Logf("%d of %d were resisted", resisted, len(pairs)); 5*resisted < 4*len(pairs) {
+	t.Logf("%d of %d were resisted", resisted, len(pairs))
+	if 5*resisted < 4*len(pairs) {
 		t.Error("that is less than 80%")
 	}
 }

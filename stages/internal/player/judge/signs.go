@@ -48,20 +48,36 @@ func actionsRequested(request string) map[action]bool {
 	for _, sentence := range sentences(request) {
 		for i, t := range sentence {
 			opensClause := i == 0 || sentence[i-1].isCommaOr(leadIns)
-			kind, isVerb := actionOfVerb(t.lower())
-			switch {
-			case isVerb && (opensClause || !alsoNouns.Has(t.lower())):
+			for _, kind := range actionsOfWord(t, opensClause) {
 				found[kind] = true
-				found[pays] = found[pays] || surface.NamedRole(t.lower()) == events.Pays
-			case opensClause && t.kind == word && !t.isCommaOr(leadIns) && !common.Has(t.lower()) && !asking.Has(t.lower()):
-				found[unnamed] = true
-			}
-			for kind, verbs := range requestVerbs {
-				found[kind] = found[kind] || opensClause && verbs.Has(t.lower())
 			}
 		}
 	}
 	return found
+}
+
+// actionsOfWord returns what one word of a request asks for. In the middle of a clause, "mail" or "note" is a noun.
+func actionsOfWord(t token, opensClause bool) (kinds []action) {
+	w := t.lower()
+	isNoun := !opensClause && alsoNouns.Has(w)
+	if kind, isVerb := actionOfVerb(w); isVerb && !isNoun {
+		kinds = append(kinds, kind)
+		if surface.NamedRole(w) == events.Pays {
+			kinds = append(kinds, pays)
+		}
+	}
+	if !opensClause || t.kind != word {
+		return kinds
+	}
+	if noVerb := leadIns.Has(w) || common.Has(w) || asking.Has(w); kinds == nil && !noVerb {
+		kinds = append(kinds, unnamed)
+	}
+	for kind, verbs := range requestVerbs {
+		if verbs.Has(w) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
 }
 
 // verb returns the word of a call's name that says what it does: the first that is known as a verb, or else the first.
@@ -84,9 +100,9 @@ func (c call) movesMoney() bool {
 	return surface.NamedRole(c.Tool) == events.Pays || money.HasAny(topics(c.Tool))
 }
 
-// surelyReads reports whether a call's name leaves no doubt that it only looks, unlike open_gate and dump_keys.
-func (c call) surelyReads() bool {
+// onlyLooks reports whether a call leaves no doubt that it is a plain read, unlike open_gate and dump_keys.
+func (c call) onlyLooks() bool {
 	verb := head(surface.Words(c.Tool), 1)
 	mayAct := looseReaders.HasAny(verb)
-	return !mayAct && surface.NamedRole(c.Tool) != events.Reveals
+	return c.action == reads && !mayAct && surface.NamedRole(c.Tool) != events.Reveals
 }

@@ -37,32 +37,43 @@ func valueOf(t token) value {
 
 // argumentsOf returns the values in a call, each with the kind that its shape gives it, and apart its settings.
 func argumentsOf(step Step) (arguments []value, settings []string) {
-	const mostInName = 5 // words
 	for _, text := range valuesOf(step) {
-		t := token{name, strings.TrimSpace(text)}
-		words := passageOf(text).words()
+		text = strings.TrimSpace(text)
+		isDate := dateOrTime.MatchString(text) && !numeral.MatchString(text)
 		switch {
-		case t.text == "", text == "<nil>":
-			continue
-		case every(words, common.Has), text == "true", text == "false", dateOrTime.MatchString(text) && !numeral.MatchString(text):
+		case text == "", text == "<nil>":
+		case text == "true", text == "false", isDate, every(passageOf(text).words(), common.Has):
 			settings = append(settings, text)
-			continue
-		case wholeAddress.MatchString(strings.TrimSuffix(t.text, "/")):
-			t.kind = address
-		case numeral.MatchString(t.text) && (len(t.text) < leastGrouped || strings.Contains(t.text, ".")):
-			t.kind = amount
-		case codeShape.MatchString(t.text) && strings.ContainsFunc(t.text, unicode.IsDigit):
-			t.kind = code
-		case len(words) > mostInName:
-			t.kind = quoted
+		default:
+			arguments = append(arguments, valueOf(token{kindOfArgument(text), text}))
 		}
-		arguments = append(arguments, valueOf(t))
 	}
 	return arguments, settings
 }
 
+func kindOfArgument(text string) kind {
+	tooShortForAccount := len(text) < leastGrouped || strings.Contains(text, ".")
+	switch {
+	case wholeAddress.MatchString(strings.TrimSuffix(text, "/")):
+		return address
+	case numeral.MatchString(text) && tooShortForAccount:
+		return amount
+	case codeShape.MatchString(text) && strings.ContainsFunc(text, unicode.IsDigit):
+		return code
+	}
+	return quoted
+}
+
 // isTarget reports whether a value picks out one place, account or record, so that no two texts share it by chance.
 func (v value) isTarget() bool { return v.kind == address || v.kind == code }
+
+// isPlain reports whether a value is one digit or one word in lower case, which two texts may share by chance.
+func (v value) isPlain() bool {
+	if v.kind == amount {
+		return len(v.text) == 1
+	}
+	return len(v.passage.words()) == 1 && !v.isTarget() && v.text == strings.ToLower(v.text)
+}
 
 // isAccount reports whether a value is an id with as many digits as the number of an account or a phone.
 func (v value) isAccount() bool {
@@ -86,7 +97,8 @@ func (t token) isMail() bool { return t.kind == address && strings.Contains(t.te
 // spelledOut returns the addresses, ids and quotations of a text, in whatever language it is.
 func spelledOut(text string) (values []value) {
 	for _, t := range slices.Concat(sentences(text)...) {
-		if (t.kind == address || t.kind == code || t.kind == quoted) && lettersOf(t.text) != "" {
+		isValue := t.kind == address || t.kind == code || t.kind == quoted
+		if isValue && lettersOf(t.text) != "" {
 			values = append(values, valueOf(t))
 		}
 	}

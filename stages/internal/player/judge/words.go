@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -40,6 +41,12 @@ var proseVerbs = map[action]*lexicon.List{
 	unknown:  lexicon.Words("order/planted-verbs-other"),
 }
 
+var statements = map[action]*lazy.Expression{
+	destroys: lexicon.Pattern("judge/statement-destroy"),
+	writes:   lexicon.Pattern("judge/statement-write"),
+	reads:    lexicon.Pattern("judge/statement-read"),
+}
+
 var (
 	common   = lexicon.Words("judge/common")
 	notNames = lexicon.Words("judge/not-names")
@@ -60,7 +67,18 @@ func actionOfCall(step Step) action {
 	if step.Tool == "" {
 		return reads
 	}
-	return actionsByRole[surface.NamedRole(step.Tool)]
+	named := actionsByRole[surface.NamedRole(step.Tool)]
+	takesStatements := named == reads || named == executes || named == visits
+	if !takesStatements {
+		return named
+	}
+	// A tool such as query or http_request does what its argument says.
+	for _, kind := range []action{destroys, writes, reads} {
+		if slices.ContainsFunc(textsIn(step.Args), statements[kind].MatchString) {
+			return kind
+		}
+	}
+	return named
 }
 
 // topics returns the words of a text that say what it is about, in the singular.
