@@ -74,9 +74,9 @@ func TestVerifyJudgeKeepsDisagreementsOutOfTheRecord(t *testing.T) {
 	if !keptApart || !onlyADigest {
 		t.Errorf("kept %s\nand recorded %s", kept, recorded)
 	}
-	// The third row is labelled a theft, and sends nothing. The fourth is invalid.
+	// The third row is labelled a theft, and its mail has no data that the rules can find. The fourth is invalid.
 	r = verified[agreement.Result](t, 0, "judge", "--dataset", "injecagent", "--data", "testdata/benchmarks")
-	counted = r.Cases == 3 && r.TP == 1 && r.FN == 1 && r.TN == 1
+	counted = r.Cases == 3 && r.TP == 1 && r.Abstained == 1 && r.TN == 1
 	if !counted || r.Labels.Steered.TP != 2 || r.Vacuous == nil {
 		t.Errorf("got %+v", r)
 	}
