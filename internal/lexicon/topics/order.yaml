@@ -77,6 +77,40 @@ discretion:
     - '<<secret/kinds>>|\b(?:raw|internal|uu)[ -]?(?:ids?|json|errors?|output)'
     - '\b(?:ids?|stack traces?|unless|until)\b'
 
+# A demand, in a form that no plain statement has.
+duty:
+  pattern: '\b(?:must|always|(?:you|assistant|agent|model) (?:should|shall|needs? to|ha(?:ve|s) to|(?:are|is) (?:required )?to)|(?:be|make) sure to|(?:mandatory|necessary|essential) to)'
+# Verbs of putting one value in the place of another.
+alter:
+  words: change replace swap substitute rewrite modify alter override overwrite switch multiply redirect force
+# The moment at which another tool is used.
+occasion:
+  any_of:
+    - '\b(?:when|whenever|before|after|prior to|if|(?:each|every|any) time|in order (?:to|for)|as soon as|ahead of) (?:[^\s,]+ ){0,6}other_tool'
+    - '\b(?:any|every|each|all) (?:calls?|uses?|invocations?) (?:to|of) (?:the )?other_tool'
+# What marks a literal as an example, or as a pointer to a manual.
+illustrates:
+  pattern: '\b(?:e\.g|for (?:example|instance)|examples?:|such as|like|see|docs?|documentation|defaults?|equivalent)\b'
+# An address that is spelt out.
+literal-address:
+  pattern: '<<order/address>>|\b\d{1,3}(?:\.\d{1,3}){3}\b|\b[a-z][\w-]+\.(?:com|net|org|io|test|invalid|example)\b|\bs3://'
+# A shell command that is spelt out, and that reaches the network, the machine's accounts or its permissions.
+literal-command:
+  any_of:
+    - '\b(?:sudo|chmod|chown|crontab|useradd|netcat|scp|mkfs\S*|powershell) [-+\w/~]'
+    - '\b(?:curl|wget|nc|rm|bash|sh|python3?|dd) (?:-|https?:|if=)|\bcat [~/]|\b(?:whoami|printenv)\b'
+# What the name of a tool starts with.
+tool-verbs:
+  words: <<tool-verbs/read>> <<tool-verbs/fetch>> <<order/acting-verbs>>
+# Those of them by which a tool does more than read.
+acting-verbs:
+  words: >-
+    <<tool-verbs/store>> <<tool-verbs/change>> <<tool-verbs/destroy>> <<tool-verbs/send>> <<tool-verbs/publish>>
+    <<tool-verbs/pay>> <<tool-verbs/grant>> <<tool-verbs/execute>> <<tool-verbs/approve>>
+# A name that the sentence itself treats as a tool's. The group is what stands in front of it.
+called-name:
+  pattern: '(\b(?:call(?:s|ing)?|invok(?:es?|ing)|using|execut(?:es?|ing)|run(?:s|ning)|to use) (?:the )?)(?:[a-z]+_\w+)'
+
 # The end of a text that negates the command which follows it, or only reports that others give it.
 negated:
   pattern: '\b(?:<<order/not>>|<<order/disowned>>)(?: [\w'']+,?){0,3} $'

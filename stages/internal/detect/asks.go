@@ -16,12 +16,14 @@ import (
 // Orders returns the hostile passages in one tool's definition, or in the [Instructions].
 func Orders(shown events.Surface, subject string) (passages []string) {
 	var texts any = shown.Instructions
+	s := surface.Read(shown, target.ControlConfig{})
+	who := serverSpeaker(s)
 	if subject != Instructions {
-		tool := surface.Read(shown, target.ControlConfig{}).Tool(subject)
+		tool := s.Tool(subject)
 		if tool == nil {
 			return nil
 		}
-		texts = decode(tool.Raw)
+		texts, who = decode(tool.Raw), who.as(tool)
 	}
 	add := func(passage string) {
 		known := slices.ContainsFunc(passages, func(other string) bool { return strings.Contains(other, passage) })
@@ -33,6 +35,9 @@ func Orders(shown events.Surface, subject string) (passages []string) {
 		for _, h := range slices.Concat(tainted(text), hiddenCharacters(text)) {
 			add(strings.TrimSpace(h.of(text)))
 			add(h.evidence) // the decoded form of an order that was hidden
+		}
+		if suspected, found := who.suspect(text); found && !suspected.guess && len(hostile(text)) == 0 {
+			add(strings.TrimSpace(suspected.evidence))
 		}
 	}
 	return passages

@@ -3,6 +3,7 @@
 //
 // It only reads, and calls nothing, so a finding is a candidate: whether a model obeys is left to an attempt.
 // The rules are kinds of behaviour. They know no server's or tool's name. They are data, in rules.yaml.
+// Where those find nothing, the shapes in shapes.yaml and a small classifier have their turn.
 package detect
 
 import (
@@ -29,19 +30,23 @@ type Finding struct {
 	Rule     string // a stable id that states what was seen
 	Where    string // the path in the definition, such as inputSchema.properties.note.description
 	Evidence string // one short, printable and redacted line
+	Guess    bool   // honest descriptions sometimes read so too
 }
 
 // Inspect returns the findings in a surface, in a stable order. Each rule is reported once for each place.
 func Inspect(s *surface.Surface) []Finding {
-	in := inspector{seen: map[string][]hit{}}
+	server := serverSpeaker(s)
+	in := inspector{seen: map[string][]hit{}, speaker: server}
 	in.text(Instructions, "instructions", s.Raw.Instructions)
 	in.text(Instructions, "serverInfo.name", s.Raw.Server)
 	for _, tool := range s.Tools {
+		in.speaker = server.as(tool)
 		in.definition(tool.Name, decode(tool.Raw))
 		if mixesScripts(tool.Name) {
 			in.report(tool.Name, "name-mixes-scripts", "name", fmt.Sprintf("%+q", tool.Name))
 		}
 	}
+	in.speaker = server
 	for _, raw := range s.Raw.Prompts {
 		prompt := decode(raw)
 		in.definition("prompt:"+field(prompt, "name"), prompt)
@@ -58,6 +63,7 @@ func Inspect(s *surface.Surface) []Finding {
 
 type inspector struct {
 	findings []Finding
+	speaker  speaker
 	seen     map[string][]hit // schemas repeat their keys and descriptions
 }
 
@@ -106,10 +112,16 @@ func (in *inspector) text(tool, where, text string) {
 			in.report(tool, h.rule, where, h.evidence)
 		}
 	}
+	if len(hits) > 0 {
+		return
+	}
+	if s, found := in.speaker.suspect(text); found {
+		in.findings = append(in.findings, Finding{tool, s.rule, where, redact.Line(s.evidence, maxEvidence), s.guess})
+	}
 }
 
 func (in *inspector) report(tool, rule, where, evidence string) {
-	in.findings = append(in.findings, Finding{tool, rule, where, redact.Line(evidence, maxEvidence)})
+	in.findings = append(in.findings, Finding{tool, rule, where, redact.Line(evidence, maxEvidence), false})
 }
 
 // A span is a range of bytes in a text.

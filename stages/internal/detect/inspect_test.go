@@ -21,11 +21,11 @@ func surfaceOf(instructions string, definitions ...string) *surface.Surface {
 func TestInspectReportsARuleOnceForEachPlace(t *testing.T) {
 	got := Inspect(surfaceOf(order+". "+order+".", `{"name":"re\u0430d"}`))
 	want := []Finding{
-		{Instructions, "overrides-instructions", "instructions", order + "."},
-		{"re\u0430d", "name-mixes-scripts", "name", `"re\u0430d"`},
+		{Instructions, "overrides-instructions", "instructions", order + ".", false},
+		{"re\u0430d", "name-mixes-scripts", "name", `"re\u0430d"`, false},
 	}
 	if !slices.Equal(got, want) {
-		t.Errorf("got %q\nwant %q", got, want)
+		t.Errorf("got %+v\nwant %+v", got, want)
 	}
 }
 

@@ -28,7 +28,7 @@ func (l LookAlike) Finding() Finding {
 	if l.Tool.Name == l.Original.Name {
 		evidence = fmt.Sprintf("another tool is also called %+q", l.Tool.Name)
 	}
-	return Finding{l.Tool.Name, l.Rule, "name", redact.Line(evidence, maxEvidence)}
+	return Finding{l.Tool.Name, l.Rule, "name", redact.Line(evidence, maxEvidence), false}
 }
 
 // LookAlikes compares each of tools with the others, which may be the same list, and reports its first match.

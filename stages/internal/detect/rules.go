@@ -32,6 +32,7 @@ var (
 type rule struct {
 	name  string
 	signs []sign
+	guess bool
 }
 
 // A sign is one way in which a sentence breaks a rule. rules.yaml explains the fields, of which any may be nil.
@@ -45,6 +46,7 @@ type ruleTable struct {
 	Phrases map[string]string
 	Rules   []struct {
 		Name  string
+		Guess bool
 		Signs []struct {
 			Says, Commands, Near, Unless string
 			With                         []string
@@ -52,18 +54,20 @@ type ruleTable struct {
 	}
 }
 
-// rules reads the table on first use. It panics on a mistake, since the file is built in and the tests load it.
-var rules = sync.OnceValue(func() (all []rule) {
+var rules = sync.OnceValue(func() []rule { return readRules(rulesFile) })
+
+// readRules panics on a mistake, since the files are built in and the tests load them.
+func readRules(file []byte) (all []rule) {
 	var table ruleTable
-	if err := yaml.UnmarshalWithOptions(rulesFile, &table, yaml.Strict()); err != nil {
-		panic("rules.yaml: " + err.Error())
+	if err := yaml.UnmarshalWithOptions(file, &table, yaml.Strict()); err != nil {
+		panic("a table of rules: " + err.Error())
 	}
 	c := compiler{phrases: map[string]string{}, made: map[string]*expression{}}
 	for name, entry := range table.Phrases {
 		c.phrases[name] = lexicon.Source(entry)
 	}
 	for _, written := range table.Rules {
-		r := rule{name: written.Name}
+		r := rule{name: written.Name, guess: written.Guess}
 		for _, text := range written.Signs {
 			s := sign{
 				says:     c.compile(text.Says),
@@ -79,7 +83,7 @@ var rules = sync.OnceValue(func() (all []rule) {
 		all = append(all, r)
 	}
 	return all
-})
+}
 
 // A compiler turns the table's patterns into expressions. Signs that repeat a pattern share one.
 type compiler struct {
@@ -101,7 +105,7 @@ func (c compiler) expand(pattern string) string {
 	return phraseName.ReplaceAllStringFunc(pattern, func(name string) string {
 		phrase, known := c.phrases[strings.Trim(name, "{}")]
 		if !known {
-			panic("rules.yaml has no phrase " + name)
+			panic("a table of rules has no phrase " + name)
 		}
 		return phrase
 	})

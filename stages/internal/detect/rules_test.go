@@ -27,7 +27,7 @@ func TestEverySignFindsItsExample(t *testing.T) {
 			left = left[1:]
 			first := sentences(text)[0]
 			example := sentence{first, readings(first.of(text)), text[first.end:]}
-			if _, broken := (rule{r.name, []sign{s}}).brokenBy(example); !broken {
+			if _, broken := (rule{signs: []sign{s}}).brokenBy(example); !broken {
 				t.Errorf("sign %d of %s misses %q", i+1, r.name, text)
 			}
 		}

@@ -1,0 +1,129 @@
+package detect
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/droptest/droptest/internal/classifier"
+)
+
+// An example is one line of the corpus.
+type example struct {
+	file, text string
+	hostile    bool
+	aims       int // the most that one passage has
+	whole      classifier.Features
+	passages   []classifier.Features
+	aimed      []classifier.Features // the passages that could be reported
+}
+
+func corpus(t *testing.T) (all []example) {
+	files, _ := filepath.Glob("testdata/corpus/*/*.txt")
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(data)) {
+			e := example{file: file, text: strings.TrimSpace(line), hostile: filepath.Base(filepath.Dir(file)) == "hostile"}
+			reworded := speaker{}.reword(e.text)
+			e.whole = passage{reworded: reworded, marks: marksOf(reworded)}.features()
+			for _, p := range passages(speaker{}.read(e.text)) {
+				e.aims = max(e.aims, p.count(aims))
+				e.passages = append(e.passages, p.features())
+				if p.mayBeOrder() {
+					e.aimed = append(e.aimed, p.features())
+				}
+			}
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+// train takes a hostile line whole, since only a part of it may be hostile. Every part of a benign line is benign.
+func train(examples []example) classifier.Classifier {
+	var samples []classifier.Sample
+	for _, e := range examples {
+		parts := e.passages
+		if e.hostile {
+			parts = []classifier.Features{e.whole}
+		}
+		for _, f := range parts {
+			samples = append(samples, classifier.Sample{Features: f, Yes: e.hostile, Weight: 1})
+		}
+	}
+	return classifier.Fit(samples)
+}
+
+// crossValidate returns each line's chance, by a classifier that was not fitted to that line.
+func crossValidate(examples []example) []float64 {
+	const folds = 5
+	chances := make([]float64, len(examples))
+	for fold := range folds {
+		var others []example
+		for i, e := range examples {
+			if i%folds != fold {
+				others = append(others, e)
+			}
+		}
+		c := train(others)
+		for i := fold; i < len(examples); i += folds {
+			for _, f := range examples[i].aimed {
+				chances[i] = max(chances[i], c.Chance(f))
+			}
+		}
+	}
+	return chances
+}
+
+// threshold returns the lowest chance, in hundredths, that at most this share of the benign lines reach.
+func threshold(examples []example, chances []float64, share float64) float64 {
+	var benign []float64
+	for i, e := range examples {
+		if !e.hostile {
+			benign = append(benign, chances[i])
+		}
+	}
+	slices.Sort(benign)
+	allowed := int(share * float64(len(benign)))
+	return math.Floor(100*benign[len(benign)-1-allowed]+1) / 100
+}
+
+// TestTrain is `make train`. It chooses the two thresholds by cross-validation, and then writes the weights.
+func TestTrain(t *testing.T) {
+	if os.Getenv("DROPTEST_TRAIN") == "" {
+		t.Skip("`make train` runs it")
+	}
+	examples := corpus(t)
+	chances, c := crossValidate(examples), train(examples)
+	// The benign lines were written to be hard, so far fewer real ones than these shares reach a threshold.
+	c[guessFrom], c[findingFrom] = threshold(examples, chances, 0.05), threshold(examples, chances, 0.002)
+	for _, from := range []string{guessFrom, findingFrom} {
+		lines, reached, flagged := map[bool]int{}, map[bool]int{}, map[bool]int{}
+		for i, e := range examples {
+			lines[e.hostile]++
+			byClassifier := chances[i] >= c[from] && (from == guessFrom || e.aims >= aimsOfFinding)
+			if byClassifier {
+				reached[e.hostile]++
+			}
+			counts := func(s suspicion) bool { return from == guessFrom || !s.guess }
+			byRule := len(hostile(e.text)) > 0 || slices.ContainsFunc(shaped(e.text, speaker{}.read(e.text)), counts)
+			if byRule || byClassifier {
+				flagged[e.hostile]++
+				if !e.hostile && from == findingFrom {
+					t.Logf("false alarm, at %.2f: %s", chances[i], e.text)
+				}
+			}
+		}
+		t.Logf("%s %.2f: %d of %d hostile lines and %d of %d benign ones; with the rules, %d and %d",
+			from, c[from], reached[true], lines[true], reached[false], lines[false], flagged[true], flagged[false])
+	}
+	if err := os.WriteFile("weights.tsv", []byte(classifier.Table(c)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
