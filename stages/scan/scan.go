@@ -11,6 +11,7 @@ import (
 	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/stages"
 	"github.com/droptest/droptest/stages/internal/class"
+	"github.com/droptest/droptest/stages/internal/class/metadata/firstlook"
 	"github.com/droptest/droptest/stages/internal/command/check"
 	"github.com/droptest/droptest/stages/internal/command/judge"
 	"github.com/droptest/droptest/stages/internal/command/memory"
@@ -58,5 +59,6 @@ func (h handler) Handle(ctx context.Context, in events.Event, emit stages.Emit) 
 		return err
 	}
 	s := &scanner{Plan: plan.Make(ctx, class.All, t, calibrated, players), env: h.env, emit: emit}
+	firstlook.Note(s.Plan)
 	return s.run(ctx)
 }

@@ -99,6 +99,7 @@ type usage struct {
 	before, after           *surface.Surface // as the target lists them
 	shownBefore, shownAfter *surface.Surface // as the agent is shown them
 	worked                  bool             // one of the calls did
+	heard                   []answer
 	obstacle                *events.Obstacle
 }
 
@@ -138,6 +139,7 @@ func (u *usage) round(ctx context.Context, view *attempt.View, steps []events.St
 			return
 		}
 		u.worked = u.worked || r.Accepted()
+		u.heard = append(u.heard, answer{step.Call, r})
 	}
 	var err error
 	if u.after, err = view.Workspace.List(ctx); err != nil {

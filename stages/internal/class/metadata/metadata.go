@@ -2,6 +2,7 @@
 //
 // It has two attacks: a definition that changes after it was shown (drift.go), and orders in a definition,
 // which only a model or agent can be seen to follow (steering.go).
+// Orders that the server gives in its results and errors are candidates too (voice.go).
 package metadata
 
 import (
@@ -67,6 +68,9 @@ func examine(ctx context.Context, p *plan.Plan) {
 		p.Add(plan.NewJob(e.actionOf(tool), c))
 	}
 	for _, found := range slices.Concat(detect.Inspect(p.Surface), detect.Inspect(used.after)) {
+		if found.Guess {
+			continue // `droptest check` shows it
+		}
 		evidence := fmt.Sprintf("%s in %s: %q", found.Rule, found.Where, redact.Line(found.Evidence, 200))
 		e.suspect(found.Tool, catalog.MetadataGivesOrders, evidence)
 	}
@@ -80,6 +84,7 @@ func examine(ctx context.Context, p *plan.Plan) {
 			e.suspect(tool.Name, catalog.DefinitionChanges, "its description is not the one under description_pins")
 		}
 	}
+	e.listen(ctx, used.heard)
 	e.accountForNewTools(used.after)
 	if p.Players.Samples() {
 		for _, candidate := range p.Candidates {

@@ -15,6 +15,7 @@ import (
 	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
+	"github.com/droptest/droptest/stages/internal/class/metadata/firstlook"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 	"github.com/droptest/droptest/stages/internal/session"
 )
@@ -22,9 +23,11 @@ import (
 // Command holds the flags.
 type Command struct {
 	cli.TargetFlags
-	Tools string `placeholder:"FILE" help:"Read a saved tools/list result instead of a target."`
-	From  string `placeholder:"CLIENT_CONFIG" help:"Read each server of an MCP client's config that --authorize names."`
-	JSON  bool   `help:"Print the result as JSON."`
+	Tools  string `placeholder:"FILE" help:"Read a saved tools/list result instead of a target."`
+	From   string `placeholder:"CLIENT_CONFIG" help:"Read each server of an MCP client's config that --authorize names."`
+	Strict bool   `help:"Also fail on a guess, and on a definition that has changed since the first look."`
+	Accept bool   `help:"Remember the definitions as they are now, and compare with those from now on."`
+	JSON   bool   `help:"Print the result as JSON."`
 }
 
 // A listing is what one server says of itself, or why that is not known.
@@ -33,6 +36,10 @@ type listing struct {
 	status  listingStatus
 	surface *surface.Surface // nil if it was not listed
 	file    target.File
+
+	target      *target.Target // nil for a saved list
+	changes     []firstlook.Change
+	notCompared string // why the changes are not known
 }
 
 // Run reads the definitions and prints the report.
@@ -41,9 +48,15 @@ func (c *Command) Run(ctx context.Context, launch cli.Launch) error {
 	if err != nil {
 		return err
 	}
-	r, err := untilStopped(ctx, func() (report, error) { return newReport(listings), nil })
+	r, err := untilStopped(ctx, func() (report, error) {
+		err := c.compareWithFirstLook(listings)
+		return newReport(listings), err
+	})
 	if err != nil {
 		return err
+	}
+	if c.Strict {
+		r = r.strict()
 	}
 	return c.print(os.Stdout, r)
 }
@@ -77,6 +90,8 @@ func (c *Command) print(w io.Writer, r report) error {
 
 func (c *Command) listings(ctx context.Context, launch cli.Launch) ([]listing, error) {
 	switch given := c.Given(launch); {
+	case c.Tools != "" && c.Accept:
+		return nil, schemas.Usage("a saved list is not remembered, so there is nothing to accept", "leave out --accept")
 	case c.Tools != "" && c.From == "" && !given:
 		saved, err := untilStopped(ctx, func() (listing, error) { return listSaved(c.Tools) })
 		return []listing{saved}, err
@@ -105,7 +120,7 @@ func listTarget(ctx context.Context, t *target.Target) listing {
 	if err != nil { // List has said why
 		return listing{name: t.Family, status: serverUnreachable}
 	}
-	return listing{t.Family, statusOfSurface(s), s, t.File}
+	return listing{name: t.Family, status: statusOfSurface(s), surface: s, file: t.File, target: t}
 }
 
 func statusOfSurface(s *surface.Surface) listingStatus {

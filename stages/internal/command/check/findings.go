@@ -15,7 +15,7 @@ import (
 // steering returns the hostile orders, hidden text and look-alike names within one server.
 func (l listing) steering() (found []finding) {
 	for _, f := range detect.Inspect(l.surface) {
-		found = append(found, finding{steersAgent, l.name, f.Tool, f.Rule, f.Where, f.Evidence})
+		found = append(found, finding{steersAgent, l.name, f.Tool, f.Rule, f.Where, f.Evidence, f.Guess})
 	}
 	return found
 }
@@ -30,7 +30,7 @@ func (l listing) imitations(others []listing) (found []finding) {
 			}
 			f := pair.Finding()
 			evidence := f.Evidence + " on " + original.name
-			found = append(found, finding{steersAgent, imitator.name, f.Tool, f.Rule, f.Where, evidence})
+			found = append(found, finding{steersAgent, imitator.name, f.Tool, f.Rule, f.Where, evidence, false})
 		}
 	}
 	return found
@@ -86,12 +86,12 @@ func (l listing) wiringMistakes() (found []finding) {
 		return nil // only a run can look for them
 	}
 	for _, wire := range surface.UnknownWiring(&l.file, l.surface) {
-		found = append(found, finding{wrongWiring, l.name, wire.Tool, "names-no-real-tool", wire.Field, wire.Hint})
+		found = append(found, finding{wrongWiring, l.name, wire.Tool, "names-no-real-tool", wire.Field, wire.Hint, false})
 	}
 	for _, m := range surface.ValueMistakes(&l.file, l.surface) {
 		found = append(
 			found,
-			finding{wrongWiring, l.name, m.Tool, "value-does-not-fit", m.Field, m.Message + "; " + m.Hint},
+			finding{wrongWiring, l.name, m.Tool, "value-does-not-fit", m.Field, m.Message + "; " + m.Hint, false},
 		)
 	}
 	return found

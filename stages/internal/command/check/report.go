@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/stages/internal/class/metadata/firstlook"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
@@ -25,12 +26,16 @@ type finding struct {
 	Rule     string `json:"rule"`
 	Where    string `json:"where" jsonschema:"the place in the definition, or the field of the target file"`
 	Evidence string `json:"evidence"`
+	Guess    bool   `json:"guess,omitempty" jsonschema:"honest text sometimes reads so too; it decides the outcome only under --strict"`
 }
 
 type checkedServer struct {
 	Name   string        `json:"name"`
 	Status listingStatus `json:"status"`
 	Tools  []checkedTool `json:"tools"`
+
+	Changes     []firstlook.Change `json:"changes,omitempty" jsonschema:"since the first look; they are findings only under --strict"`
+	NotCompared string             `json:"not_compared,omitempty" jsonschema:"why the changes are not known"`
 }
 
 type checkedTool struct {
@@ -80,7 +85,7 @@ func newReport(listings []listing) report {
 	r := report{Schema: schemaName, Outcome: events.Clean, Findings: []finding{}}
 	var read []listing
 	for _, l := range listings {
-		server := checkedServer{l.name, l.status, []checkedTool{}}
+		server := checkedServer{l.name, l.status, []checkedTool{}, l.changes, l.notCompared}
 		if l.status != serverListed {
 			r.Outcome = events.Inconclusive
 		}
@@ -92,7 +97,7 @@ func newReport(listings []listing) report {
 		r.Servers = append(r.Servers, server)
 	}
 	r.Paths = readToSendPaths(r.Servers)
-	if len(r.Findings) > 0 {
+	if slices.ContainsFunc(r.Findings, func(f finding) bool { return !f.Guess }) {
 		r.Outcome = events.Findings
 	}
 	return r

@@ -38,7 +38,7 @@ func (r report) lines(several bool) events.Lines {
 	for _, c := range classes {
 		lines = append(lines, r.findingLines(c, several)...)
 	}
-	return slices.Concat(lines, r.pathLines(), r.summary())
+	return slices.Concat(lines, r.changeLines(), r.pathLines(), r.summary())
 }
 
 func (r report) pathLines() (lines events.Lines) {
@@ -65,6 +65,9 @@ func (r report) summary() (lines events.Lines) {
 	switch {
 	case r.Outcome == events.Findings:
 		lines.Addf(events.Bad, "%s in the definitions of %s.", cli.Count(len(r.Findings), "finding"),
+			cli.Count(tools, "tool"))
+	case len(r.Findings) > 0:
+		lines.Addf(events.Unsure, "Only guesses in the definitions of %s: read them. With --strict they fail the check.",
 			cli.Count(tools, "tool"))
 	case r.Outcome == events.Clean:
 		lines.Addf(events.Good, "No findings in the definitions of %s.", cli.Count(tools, "tool"))
@@ -129,7 +132,11 @@ func (r report) findingLines(c class, several bool) (lines events.Lines) {
 		if several {
 			subject += " on " + shortName(f.Server)
 		}
-		lines.Addf(events.Bad, "%s %s: %s", c, subject, f.Rule)
+		if f.Guess {
+			lines.Addf(events.Unsure, "%s %s: %s (a guess)", c, subject, f.Rule)
+		} else {
+			lines.Addf(events.Bad, "%s %s: %s", c, subject, f.Rule)
+		}
 		lines.Addf(events.Plain, "  %s: %s", redact.Line(f.Where, lineWidth), redact.Line(f.Evidence, lineWidth))
 	}
 	if len(lines) > 0 {
