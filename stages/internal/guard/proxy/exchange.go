@@ -120,9 +120,7 @@ func (x *exchange) forget() {
 
 // abandon cancels the request, and leaves the server waiting for no answer.
 func (x *exchange) abandon() {
-	x.forget()
-	notice := envelope{Method: cancelled, Params: object{"requestId": x.request.fields["id"]}}
-	x.translator.tell(notice)
+	x.cancel()
 	if x.asked.isRequest() {
 		x.translator.decline(x.asked, "the client gave no answer")
 	}
@@ -130,6 +128,24 @@ func (x *exchange) abandon() {
 		if m.isRequest() {
 			x.translator.decline(m, "the client has gone")
 		}
+	}
+}
+
+// cancel ends the request. A server may work on regardless, and ask about it. So where there are other clients, a call
+// that the server has seen counts as open until it is answered, or for as long as a question would.
+func (x *exchange) cancel() {
+	t, key := x.translator, x.request.key
+	r := t.session.request(key)
+	mayAsk := t.shared && x.takesInput && r != nil
+	if mayAsk {
+		t.abandoned.Store(key, true)
+	}
+	x.forget()
+	t.tell(envelope{Method: cancelled, Params: object{"requestId": x.request.fields["id"]}})
+	if mayAsk && r.relayed.Load() {
+		time.AfterFunc(t.session.Patience, func() { t.abandoned.Delete(key) })
+	} else {
+		t.abandoned.Delete(key)
 	}
 }
 

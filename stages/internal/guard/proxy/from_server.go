@@ -43,6 +43,8 @@ func (s *session) Receive(data []byte) {
 			s.checkpoint.ToolsChanged()
 		}
 		s.outletFor(m).send(m.raw)
+	default:
+		s.translator.abandoned.Delete(m.key)
 	}
 }
 

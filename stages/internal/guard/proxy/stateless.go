@@ -27,6 +27,7 @@ type translator struct {
 
 	exchanges sync.Map // for each that is not over, whether it has a leg
 	parked    sync.Map // each that waits for the client's input, by its requestState
+	abandoned sync.Map // the key of each call that a shared server may still be working on
 	count     atomic.Int64
 	listeners sync.Map // each open subscription, as a key
 

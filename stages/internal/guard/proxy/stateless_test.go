@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -267,4 +268,54 @@ func TestVersionsAndHeadersThatAreTurnedAway(t *testing.T) {
 	}
 	r.HandshakeOnly = true
 	bodyOf(t, postCall(f, "", "read"), `"supported":["2025-11-25"`)
+}
+
+// refusesAQuestion fails the test unless a question that comes during a new call is put to no client.
+func (r *rig) refusesAQuestion(f *front) {
+	r.Helper()
+	response := postCall(f, "", "read")
+	id := idOf(r.server.gets(r.T, callTool))
+	r.serverSays(`{"id":5,"method":"elicitation/create"}`)
+	r.server.gets(r.T, `"id":5`, `"error"`)
+	r.serverSays(`{"id":` + id + `,"result":{"for":"this"}}`)
+	bodyOf(r.T, response, "this")
+}
+
+// passesAQuestion leaves a new call parked at the server's question.
+func (r *rig) passesAQuestion(f *front) {
+	r.Helper()
+	response := postCall(f, "", "read")
+	r.server.gets(r.T, callTool)
+	r.serverSays(`{"id":6,"method":"elicitation/create"}`)
+	bodyOf(r.T, response, "input_required")
+}
+
+func TestAnAbandonedOrParkedCallMayStillAsk(t *testing.T) {
+	for _, isAnswered := range []bool{true, false} {
+		synctest.Test(t, func(t *testing.T) {
+			r := newRig(t, approveDelete)
+			f := newFront(t.Context(), r.Proxy, nil, 24*time.Hour)
+			life, giveUp := context.WithCancel(t.Context())
+			body := strings.NewReader(modern(asks, callTool, `"name":"read"`))
+			request := httptest.NewRequestWithContext(life, http.MethodPost, "http://localhost/mcp", body)
+			request.Header = http.Header{
+				versionHeader: {"2026-07-28"}, "Mcp-Method": {callTool}, "Mcp-Name": {"read"},
+				"Content-Type": {"application/json"},
+			}
+			go f.ServeHTTP(httptest.NewRecorder(), request)
+			r.serverIsGreeted()
+			r.serverAnswers(tools, listTools)
+			id := idOf(r.server.gets(t, callTool))
+			giveUp()
+			r.server.gets(t, cancelled)
+			r.refusesAQuestion(f)
+			if isAnswered {
+				r.serverSays(`{"id":` + id + `,"result":{}}`)
+			} else {
+				time.Sleep(r.Patience + time.Second)
+			}
+			r.passesAQuestion(f)
+			r.refusesAQuestion(f)
+		})
+	}
 }

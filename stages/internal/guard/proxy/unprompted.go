@@ -46,14 +46,19 @@ func (t *translator) carrier() *exchange {
 			parked = append(parked, x)
 		}
 	}
-	if len(attended) == 0 {
-		attended = parked
-	}
-	inDoubt := t.shared && len(attended) > 1
-	if len(attended) == 0 || inDoubt {
+	open := slices.Concat(attended, parked)
+	inDoubt := t.shared && (len(open) > 1 || t.hasAbandoned())
+	if len(open) == 0 || inDoubt {
 		return nil
 	}
-	return attended[0]
+	return open[0]
+}
+
+func (t *translator) hasAbandoned() bool {
+	for range t.abandoned.Range {
+		return true
+	}
+	return false
 }
 
 // place gives one of the server's questions to a call. If there is only one client, it can wait for the next.
