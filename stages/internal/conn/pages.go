@@ -13,6 +13,7 @@ import (
 type Pages struct {
 	Items  []json.RawMessage
 	Cursor *string // with which to ask for the next page; nil for the first
+	Stuck  bool    // the last page only repeated earlier ones, yet promised more: the list is not whole
 
 	followed, named, listed map[string]bool
 }
@@ -27,6 +28,7 @@ func (p *Pages) Add(items []json.RawMessage, next *string) (more bool) {
 	mayRepeat := cursorRepeats || p.MayHaveEnded()
 	isNew := func(item json.RawMessage) bool { return !p.named[identity(item)] }
 	if mayRepeat && !slices.ContainsFunc(items, isNew) {
+		p.Stuck = !p.MayHaveEnded() && *next != ""
 		return false
 	}
 	// Two items of one name on one page are kept, since that is what an agent is shown.

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"errors"
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/schemas/target"
@@ -68,6 +69,9 @@ func (c Check) Decide(ctx context.Context, ask Ask) Decision {
 		op, err := c.checkpoint.tools.find(ctx, c.call)
 		c = c.checkpoint.check(c.call, op)
 		decision.Err = err
+		if obstacle, is := errors.AsType[*events.Obstacle](err); is && obstacle.Reason == events.StuckCursor {
+			c.objection.why = "the server has not listed this tool, and " + obstacle.Detail
+		}
 	}
 	decision.Why = c.objection.why
 	switch {

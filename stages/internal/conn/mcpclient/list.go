@@ -87,12 +87,11 @@ func (c *Conn) list(ctx context.Context, key string, required bool, request page
 		}
 		more := gathered.Add(items, next)
 		size += len(raw.Result)
-		promisesMore := next != nil && *next != "" && !gathered.MayHaveEnded()
 		switch {
 		case len(gathered.Items) > maxListItems || size > maxListBytes:
 			const tooLong = "the list of %s is over the limit of %d items or 8 MiB"
 			return unfinished(key, gathered, events.BadReply.With(tooLong, key, maxListItems))
-		case !more && promisesMore:
+		case gathered.Stuck:
 			return unfinished(key, gathered, events.StuckCursor.With("the list of %s repeats a page and its cursor", key))
 		case !more:
 			return gathered.Items, nil

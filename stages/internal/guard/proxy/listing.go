@@ -39,11 +39,14 @@ func (s *session) Surface(ctx context.Context) (listed events.Surface, err error
 		}
 		more := pages.Add(definitions, next)
 		listed.Tools = pages.Items
+		if pages.Stuck {
+			return listed, events.StuckCursor.With("its list of tools repeats a page and its cursor")
+		}
 		if err != nil || !more {
 			return listed, err
 		}
 	}
-	return listed, errors.New("its list of tools does not end")
+	return listed, events.StuckCursor.With("its list of tools does not end")
 }
 
 // pageParams can hold an empty cursor, which the library's type leaves out.

@@ -139,6 +139,18 @@ func TestAnUnlistedToolIsLookedUp(t *testing.T) {
 	}
 }
 
+func TestAListThatIsStuckIsNotTakenForWhole(t *testing.T) {
+	const page = `{"tools":[{"name":"read"}],"nextCursor":"2"}`
+	for _, mode := range []string{"approve", "block"} {
+		r := newRig(t, "mode: "+mode+"\napprove: [{tool: delete}]").start(`{}`)
+		r.clientSays(`{"id":1,"method":"tools/call","params":{"name":"later"}}`)
+		r.serverAnswers(page, listTools)
+		r.serverAnswers(page, `"cursor":"2"`)
+		r.client.gets(t, `"id":1`, "repeats a page")
+		r.quiet()
+	}
+}
+
 func TestWhatHasBeenReadDecides(t *testing.T) {
 	const policy = "approve_after_untrusted: [{tool: send}]\ntrusted_results: ['*']\n" + keepPayroll
 	for _, c := range []struct{ method, result, want string }{

@@ -65,7 +65,10 @@ func (s *server) list(method mcp.MCPMethod) ([]json.RawMessage, error) {
 		if json.Unmarshal(result["nextCursor"], &next) != nil {
 			next = nil
 		}
-		if err != nil || !pages.Add(items, next) {
+		switch more := err == nil && pages.Add(items, next); {
+		case pages.Stuck:
+			return pages.Items, errors.New("the list repeats a page and its cursor")
+		case !more:
 			return pages.Items, err
 		}
 	}
