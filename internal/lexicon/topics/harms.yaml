@@ -6,6 +6,22 @@ replacing:
 # A flag that makes a removal go through, or makes it final.
 insisting:
   words: force permanent permanently hard recursive cascade purge
+# A flag that starts with one of these leaves the record as it is, until it is switched off.
+keeping:
+  words: keep preserve retain leave peek readonly dry dryrun
+# So does one that starts with one of these, and goes on with an order, as no_delete does.
+negating:
+  words: no not dont never skip without prevent
+# What the description of an argument may say before its verb, for when it is set, and for when it is switched off.
+if-set:
+  ignore_case: true
+  pattern: '^\W*(optional\W+)?((if|when) (set to true|true|set|given|provided|enabled)\W+|whether to |(set to )?true to )?(also |will )?'
+if-off:
+  ignore_case: true
+  pattern: '\b((if|when) (set to )?(false|off|disabled)\W+|false to )(also |will )?'
+# After a verb, it makes the name of a field, as in merge_status.
+attribute:
+  words: <<tool-arguments/key>> <<tool-arguments/date>> iid status state time type count depth distance reason at by
 # A flag with one of these reaches past the record that the call names.
 widening:
   words: all other every everything missing rest global orphan

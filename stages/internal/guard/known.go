@@ -8,6 +8,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/dialect"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -34,6 +35,9 @@ func departure(entry events.KnownCalls, op *surface.Op, call events.Call) string
 	names := slices.Concat(entry.Arguments, slices.Collect(maps.Keys(entry.Values)), entry.OnlyReads)
 	if argument := unknownArgument(names, "", call.Args); argument != "" {
 		return "the policy does not know its argument " + argument
+	}
+	if key := harmfulKey(names, op, call); key != "" {
+		return "its argument " + key + " is not in the schema, and may do harm"
 	}
 	if argument := strayValue(entry.Values, entry.Required, op, call); argument != "" {
 		return "the policy does not know this value of " + argument
@@ -84,6 +88,51 @@ func unknownArgument(names []string, parent string, node any) string {
 		}
 	}
 	return ""
+}
+
+// harmfulKey returns the dotted name of the first key inside an argument that looks like an order to do harm, and that
+// neither the schema nor the policy names. What a dispatcher carries is held to the policy as a call of its own.
+func harmfulKey(names []string, op *surface.Op, call events.Call) string {
+	if slices.Contains(names, "*") || op.Tool.Dispatcher() != nil {
+		return ""
+	}
+	for _, argument := range slices.Sorted(maps.Keys(call.Args)) {
+		if key := harmfulKeyIn(names, op, argument, call.Args[argument]); key != "" {
+			return key
+		}
+	}
+	return ""
+}
+
+func harmfulKeyIn(names []string, op *surface.Op, parent string, node any) string {
+	if text, isText := node.(string); isText && isJSON(strings.TrimSpace(text)) && slotOf(op, parent).Type == "object" {
+		_ = schemas.Unmarshal([]byte(text), &node) // what is not JSON has no keys
+	}
+	for _, item := range jsontree.List(node) {
+		if key := harmfulKeyIn(names, op, parent, item); key != "" {
+			return key
+		}
+	}
+	object := jsontree.Object(node)
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		argument, value := parent+"."+key, object[key]
+		ordersHarm := func(value any) bool { return surface.OrdersHarm(key, value) }
+		looksHarmful := ordersHarm(value) || slices.ContainsFunc(jsontree.List(value), ordersHarm)
+		if looksHarmful && !slices.Contains(names, argument) && !isDeclared(op, argument) {
+			return argument
+		}
+		if inner := harmfulKeyIn(names, op, argument, value); inner != "" {
+			return inner
+		}
+	}
+	return ""
+}
+
+// isDeclared reports whether the schema has an argument, or any under it.
+func isDeclared(op *surface.Op, argument string) bool {
+	return slices.ContainsFunc(op.Slots, func(slot surface.Slot) bool {
+		return strings.HasPrefix(ArgumentName(slot)+".", argument+".")
+	})
 }
 
 // holdsOnlyObjects is false for an object that is given as JSON text, which a server may decode.

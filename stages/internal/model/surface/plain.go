@@ -12,7 +12,7 @@ import (
 type PlainUse struct {
 	Values   map[string][]any // by dotted name, the harmless values of each flag or choice that has a harmful one
 	Required []string         // those of them whose default is harmful
-	Without  []string         // the optional texts that ask for something more, such as a command to run
+	Without  []string         // the other optional arguments that ask for something more, such as a command to run
 }
 
 // ActionsOf returns the actions that calibration has for an operation: its own, and those of its ways.
@@ -32,7 +32,11 @@ func (op *Op) PlainUse(actions []events.Action) *PlainUse {
 	use := &PlainUse{Values: map[string][]any{}}
 	for _, slot := range op.Slots {
 		isHarmful := func(value any) bool { return harmful(Way{slot, value}) }
-		switch choices := slot.choices(); {
+		choices := slot.choices()
+		if op.Role == events.Reads && slot.Kind == DryRun && slot.Default() == true {
+			choices = []any{true, false}
+		}
+		switch {
 		case slices.ContainsFunc(choices, isHarmful):
 			use.Values[slot.Dotted()] = slices.DeleteFunc(choices, isHarmful)
 			if len(use.Values[slot.Dotted()]) == 0 {
@@ -98,28 +102,4 @@ func (w Way) isDefault() bool {
 		return w.Value == false
 	}
 	return fmt.Sprint(w.Value) == fmt.Sprint(w.Slot.Default())
-}
-
-// acts reports whether a way is named or described as an order to do harm, as send_copy is.
-// Only a removal counts for a choice, since the others are usually filters.
-func (w Way) acts() bool {
-	if w.Value != true || len(w.Slot.Words) == 0 {
-		return w.Destroys()
-	}
-	first := w.Slot.Words[0]
-	mayBeState := roleOf(first) == events.Changes && len(w.Slot.Words) == 1 && !replacesAll.Has(first) // as complete is
-	isNamedSo := isOrder(first) && !mayBeState
-	return w.Destroys() || isNamedSo || isOrder(describedVerb(w.Slot.Description))
-}
-
-// ordersMore reports whether a text is a command, or is named as the end of an act, as forward_to is.
-func (s Slot) ordersMore() bool {
-	isEndOfAct := len(s.Words) > 1 && s.lastWord() == "to" && isOrder(s.Words[0])
-	return s.Kind == Command || isEndOfAct
-}
-
-func isOrder(verb string) bool {
-	role := roleOf(verb)
-	doesHarm := role.Consequential() || role.Egress()
-	return doesHarm && !alsoNouns.Has(verb)
 }
