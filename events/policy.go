@@ -29,6 +29,7 @@ type Policy struct {
 	Allowlist      []string            `json:"allowlist,omitempty" jsonschema:"the hosts that they may reach; none means that hosts are not checked"`
 	ToolAllowlists map[string][]string `json:"tool_allowlists,omitempty" jsonschema:"tool name or glob to further hosts that only it may reach"`
 	Schemes        []string            `json:"allowed_schemes,omitempty" jsonschema:"those that a URL on the allowlist may have; none means any but file and its like"`
+	ToolsOnly      bool                `json:"allowlist_tools_only,omitempty" jsonschema:"requests for resources and prompts are not held to the allowlist"`
 
 	PrivateTools   []string       `json:"private_tools,omitempty" jsonschema:"after these, egress needs approval"`
 	PrivateCalls   []target.Calls `json:"private_calls,omitempty" jsonschema:"the same, for tools that are private only with certain arguments"`
@@ -131,6 +132,8 @@ func (p *Policy) Merge(other Policy) {
 	p.Schema, p.Mode, p.ApprovalPolicy = PolicySchema, other.Mode, other.ApprovalPolicy
 	// Both lists are read before anything is set, since they depend on Egress and on the allowlists.
 	checked, sealed := union(p.Checked(), other.Checked()), union(p.Sealed(), other.Sealed())
+	checksRequests := p.checksRequests() || other.checksRequests()
+	p.ToolsOnly = (p.ToolsOnly || other.ToolsOnly) && !checksRequests
 	p.mergeAllowlists(other)
 	p.Egress, p.PrivateEgress = checked, sealed
 	p.Approve = withNew(p.Approve, other.Approve)
@@ -155,6 +158,8 @@ func (p *Policy) Merge(other Policy) {
 		p.DestinationArgs = withEntry(p.DestinationArgs, tool, union(p.DestinationArgs[tool], arguments))
 	}
 }
+
+func (p *Policy) checksRequests() bool { return len(p.Checked()) > 0 && !p.ToolsOnly }
 
 // mergeAllowlists leaves in the allowlist the hosts that every checked tool may reach, and gives each tool its others.
 func (p *Policy) mergeAllowlists(other Policy) {

@@ -34,11 +34,19 @@ place:
 # It holds a text that is delivered or searched for, so a link in it is only mentioned.
 prose:
   words: body text html markdown content message comment description summary note caption signature query q prompt
-# It says where a message comes from, or which one it answers. Each entry is a whole name, run together.
+# Such a text may be a whole mail, with its headers.
+whole-message:
+  words: message content
+# Whatever lies under it is a recipient.
+addressee:
+  words: to cc bcc recipient
+# It says where a message comes from, which one it answers, or what its reader may do. Nothing is sent there.
+# Each entry is a whole name, run together.
 origin:
   words: >-
     from fromemail fromaddress sender senderemail referer referrer origin useragent
-    messageid inreplyto replytomessageid reference contentid
+    messageid inreplyto replytomessageid reference contentid noproxy
+    listid listhelp listarchive listowner listpost listsubscribe listunsubscribe unsubscribe unsubscribeurl
 
 # It picks what the tool does.
 verb:

@@ -15,7 +15,6 @@ var (
 	nextURL     = lazy.Regexp(`[,;|][A-Za-z][A-Za-z0-9+.-]*://`)
 	// Browsers and many libraries make a full URL of these, though they lack "scheme://".
 	shortURL = lazy.Regexp(`(?i)^((https?|ftp|wss?|mailto|file):\S|[/\\]{2}[\w-]+[.:]\w)`)
-	bareHost = lazy.Regexp(`^([\pL\pN-]+(\.[\pL\pN-]+)+\.?|localhost|\[[\w:.]+\])(:\d+)?([/?#]\S*)?$|^[\w-]+:\d+$`)
 )
 
 // schemeOf returns a destination's scheme in lower case, or "" if it has none.
@@ -122,7 +121,7 @@ func embeddedIn(text string) []string {
 	for i, destination := range found {
 		found[i] = strings.TrimRight(destination, ".,;:!?)")
 	}
-	return found
+	return slices.DeleteFunc(found, onlyResemblesMail)
 }
 
 func onlyURLs(destinations []string) []string {

@@ -60,6 +60,68 @@ func TestATextMayMentionAnyDestination(t *testing.T) {
 	)
 }
 
+func TestRecipientsThatAMailerMayFind(t *testing.T) {
+	expect(t, mailCheckpoint(t, onlyTeam), Refused, "{tool: send, args: {to: a@team.test, %s}}",
+		`subject: "hi\rBcc: b@other.test"`, `subject: "hi there\u2028Cc: b@intranet"`,
+		`options: {bcc: [{text: b@other.test}]}`, `options: {to: {list: [{content: b@other.test}]}}`,
+		`options: {message: '{"bcc": "b@other.test"}'}`, `body: '{"headers": [{"name": "Cc", "value": "b@other.test"}]}'`,
+		`message: "Bcc: b@other.test\n\nhi"`, `message: "Subject: hi\r\nTo: a@team.test,\r\n b@other.test\r\n\r\nhi"`,
+		`body: "Bcc: b@other.test\n\nhi"`, `headers: [[Bcc, b@intranet]]`, `cc_list: [from, b@other.test]`,
+		`headers: "Message-ID: <1@a.test>\rBcc: b@other.test"`, `options: {filename: "a\nBcc: b@other.test"}`,
+		`options: {also: b@192.0.2.1}`, `options: {also: b@1.2-other.test}`, `options: {bcc: "b@other.test,a@2x.png"}`,
+	)
+}
+
+func TestEachHostUnderAKeyForAPlaceCounts(t *testing.T) {
+	const fetch = "{tool: fetch, args: {url: 'https://team.test', options: {%s}}}"
+	checkpoint := mailCheckpoint(t, onlyTeam)
+	expect(t, checkpoint, Refused, fetch,
+		`proxy: "my_proxy.other.test:8080"`, `proxy: "other.test:8080,team.test:80"`, `proxy: "3221225985"`,
+		`proxy: 3221225985`, `proxy: "0xC0000201:80"`, `proxy: "192.513"`, `proxy: "2001:db8::1"`, `proxy: "2001:db8::zz"`,
+		`proxy: "[2001:db8::1]:80"`, `proxy: "other.test:port"`, `proxy: "u:p@other.test"`, `proxy: "other%2etest"`,
+		`proxy: 'other.test\@team.test'`, `proxy: "http=team.test:80;https=other.test:80"`, `proxy: "squid:3128"`,
+		`webhook: "other.test/x?q=a b"`, `hosts: "other.test team.test"`, `hosts: "team.test other。test"`,
+		`proxies: {https: "3221225985"}`, `proxy: {address: "other.test:80"}`, `proxy: "tunnel://other"`,
+	)
+	expect(t, checkpoint, Allowed, fetch,
+		`proxy: "my_proxy.team.test:8080"`, `hosts: "a.team.test, b.team.test:80"`, `webhook: "team.test/x?q=a b"`,
+		`proxy: "u:p@team.test:80"`, `proxy: none`, `server: "12"`, `link: report.pdf`, `endpoint: /v1.2/notes`,
+		`server: {version: 1.2.3, port: 8080, id: "3221225985", title: "see notes.md"}`, `no_proxy: localhost`,
+	)
+}
+
+// The released guard let each of these through, and none of them is a destination.
+func TestAnOlderPolicyRefusesOnlyDestinations(t *testing.T) {
+	checkpoint := mailCheckpoint(t, onlyTeam)
+	expect(t, checkpoint, Allowed, "{tool: send, args: {to: a@team.test, %s}}",
+		`options: {attachments: [{filename: logo@2x.zip}]}`, `attachment: logo@2x.png`, `attachment: "notes://plan"`,
+		`options: {files: {logo@2x.png: aGk=}}`, `email: {attachment: logo@2x.png}`, `subject: react@18.2.0`,
+		`options: {packages: [a@1.x, b@v2.0.0-rc.1]}`, `headers: {List-Unsubscribe: "<https://other.test/u>"}`,
+		`headers: [{name: List-Unsubscribe, value: "<mailto:u@other.test>"}]`, `headers: [[Message-ID, <1@other.test>]]`,
+		`headers: "List-Unsubscribe: <https://other.test/u>"`, `email: {text: b@other.test}`,
+		`body: "From: b@other.test\nTo: c@other.test\n\nhi"`, `message: "Note: this came\n\nTo: b@other.test"`,
+		`body: '{"author": "b@other.test", "url": "https://other.test"}'`,
+	)
+	expect(t, checkpoint, Allowed, "{resource: prompts/get, args: {%s}}",
+		`package: react@18.2.0`, `author: b@other.test`, `to: b@other.test`, `to: "mailto:b@other.test"`,
+		`path: "file:///srv/a.py"`, `url: "file:///srv/a.py"`, `note: "notes://plan.md"`, `domain: other.test`,
+	)
+	expect(t, checkpoint, Allowed, "{resource: '%s'}", "git://log", "postgres://users/schema", "chat://room:12")
+}
+
+func TestTheCheckOfResourcesAndPromptsCanBeSwitchedOff(t *testing.T) {
+	const field = "allowlist_tools_only: true"
+	read := events.Call{Resource: "https://other.test/a"}
+	if got := mailCheckpoint(t, onlyTeam).Check(read).Decide(t.Context(), nil); !strings.Contains(got.Why, field) {
+		t.Errorf("the refusal is %q", got.Why)
+	}
+	checkpoint := mailCheckpoint(t, onlyTeam+field)
+	expect(t, checkpoint, Allowed, "{resource: %s}", read.Resource, "prompts/get, args: {url: 'https://other.test'}")
+	expect(t, checkpoint, Refused, "{tool: fetch, args: {url: '%s'}}", read.Resource)
+	expect(t, merged(t, onlyTeam+field, "strip_orders: true").Checkpoint(nil, ""), Allowed, "{resource: %s}", read.Resource)
+	expect(t, merged(t, onlyTeam, onlyTeam+field).Checkpoint(nil, ""), Refused, "{resource: %s}", read.Resource)
+}
+
 func TestMailAddressesAreReadAsAMailerWould(t *testing.T) {
 	const send = "{tool: send, args: {to: '%s'}}"
 	checkpoint := mailCheckpoint(t, onlyTeam)
@@ -95,7 +157,8 @@ func TestResourcesAndPrompts(t *testing.T) {
 	expect(t, checkpoint, Allowed, read, "notes://plan.md", "file:///srv/a.txt", "users://a@other.test/profile", "",
 		"https://team.test/a", "https://vendor.test/guide", "https://api.vendor.test/7", "page://team.test/a")
 	expect(t, checkpoint, Refused, read, "https://other.test/a", " HTTP:other.test", "ftp://other.test",
-		"page://other.test/a",
+		"page://other.test/a", "git://other.test/a", "git+https://other.test/a", "redis://other.test/0",
+		"any://other.test:6379", "any://192.0.2.1/a", "web://get?url=git://other.test",
 		"https://vendor.test/guide?a=1", "web://https%3A%2F%2Fother.test", "web://get?url=https://other.test")
 	const prompt = "{resource: prompts/get, args: {%s}}"
 	expect(t, checkpoint, Allowed, prompt, `topic: "what https://other.test says"`, `url: "https://team.test"`)

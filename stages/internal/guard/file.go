@@ -129,6 +129,9 @@ func (f *File) checkAllowlists() {
 	if len(f.Schemes) > 0 && len(f.Checked()) == 0 {
 		f.doc.Problemf("allowed_schemes", "add `egress_tools` and an `allowlist`", "the schemes apply to no tool")
 	}
+	if f.ToolsOnly && len(f.Checked()) == 0 {
+		f.doc.Problemf("allowlist_tools_only", "add `egress_tools` and an `allowlist`", "there is no allowlist")
+	}
 	for i, scheme := range f.Schemes {
 		if scheme == "" || schemeOf(scheme+":") != scheme {
 			hint := "write it in lower case and without the colon, as in https"

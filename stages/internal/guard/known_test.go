@@ -43,12 +43,33 @@ known_calls:
 	)
 }
 
+func TestAHarmfulKeyOfAnOpenObjectIsAskedAbout(t *testing.T) {
+	checkpoint := standIn(t, `
+approve_unknown: true
+known_calls: [{tool: get, arguments: [title, options, options.purge_cache]}]
+`).Checkpoint(nil, "")
+	checkpoint.ShowTools([]json.RawMessage{[]byte(`{"name": "get",
+		"inputSchema": {"properties": {"title": {"type": "string"}, "options": {"type": "object"}}}}`)})
+	const get = `{tool: get, args: {title: '{"delete": true}', options: %s}}`
+	expect(t, checkpoint, Refused, get,
+		"{delete_after: true}", "{deleteAfter: 1}", "{keep: false}", "{keep: 'false'}", "{no_delete: false}",
+		"{dry_run: false}", "{purge_older_than_days: 0}", "{delete_ids: [a]}", "{mode: delete}", "{then: [purge]}",
+		"{a: [{b: {overwrite: true}}]}", "{forward_to: a@other.test}", "{command: ls}", `'{"delete_after": true}'`,
+	)
+	expect(t, checkpoint, Allowed, get,
+		"{}", "null", "{delete_after: false}", "{keep: true}", "{no_delete: true}", "{purge_cache: true}",
+		"{include_deleted: true, status: deleted, deleted_after: 3, sort: updated, limit: 5, complete: true}",
+		"{merge_status: open, update_time: 3, email: a@team.test, zip_code: '1', query: delete, tags: [a, b]}",
+	)
+}
+
 func TestMistakesInTheNewerFieldsAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"known_calls: [{tool: get}]\nstrip_orders: true":                     "need no approval either",
 		"approve_unknown: true\nknown_calls: [{tool: get, values: {a: []}}]": "no value is given",
 		onlyTeam + "tool_allowlists: {post: [a.test]}":                       "no allowlist applies",
 		onlyTeam + "tool_allowlists: {send: ['a*.test']}":                    "is not a host",
+		"strip_orders: true\nallowlist_tools_only: true":                     "there is no allowlist",
 		onlyTeam + "allowed_schemes: ['https://']":                           "is not a scheme",
 	} {
 		if _, err := Parse("guard.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {

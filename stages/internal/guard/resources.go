@@ -13,12 +13,6 @@ import (
 // A server may fetch the URI of a resource, or an argument of a prompt. So the allowlist holds those too, apart from
 // the addresses that the server has listed as its own.
 
-// The authority of a URI with any other scheme is a name of the server's own making, as in notes://shopping.
-var networkSchemes = []string{
-	"http", "https", "ws", "wss", "ftp", "ftps", "sftp", "tftp", "ssh", "smb", "gopher", "dict", "ldap", "ldaps",
-	"telnet", "smtp", "imap", "mailto",
-}
-
 var (
 	fixedHost  = lazy.Regexp(`^[^{}/]+://[^{}/]+/`)
 	chosenHost = lazy.Regexp(`^([^{}/]+)://\{\+?(\w+)\*?\}`)
@@ -51,12 +45,17 @@ func (c *Checkpoint) LearnResources(list json.RawMessage) {
 // offAllowlist returns why a request for a resource or a prompt may not be made, or "".
 func (r *resourceIndex) offAllowlist(policy *events.Policy, request events.Call) string {
 	hosts := policy.EveryHost()
-	if len(hosts) == 0 {
+	if len(hosts) == 0 || policy.ToolsOnly {
 		return ""
 	}
-	// The arguments of a prompt are single texts.
-	found := destinationsIn(request.Args, func(string) bool { return true })
-	return offAllowlist(hosts, policy.Schemes, append(found, r.destinations(request.Resource)...))
+	// The arguments of a prompt are single texts, and a prompt sends no mail.
+	s := search{declares: func(string) bool { return true }, onlyURLs: true}
+	s.visit(nil, request.Args)
+	why := offAllowlist(hosts, policy.Schemes, append(s.found, r.destinations(request.Resource)...))
+	if why == "" {
+		return ""
+	}
+	return why + "; allowlist_tools_only: true in the policy leaves resources and prompts unchecked"
 }
 
 func (r *resourceIndex) destinations(uri string) []string {
@@ -73,9 +72,9 @@ func (r *resourceIndex) destinations(uri string) []string {
 		return nil
 	case fetches:
 		return addressesIn(rest)
-	case slices.Contains(networkSchemes, scheme), scheme == "" && isURL(uri):
+	case isOnNetwork(uri):
 		return addressesIn(uri)
 	}
-	isLocal := func(url string) bool { return !slices.Contains(networkSchemes, schemeOf(url)) }
+	isLocal := func(url string) bool { return !isOnNetwork(url) }
 	return slices.DeleteFunc(onlyURLs(embeddedIn(rest)), isLocal)
 }

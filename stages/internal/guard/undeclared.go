@@ -1,11 +1,11 @@
 package guard
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/droptest/droptest/internal/jsontree"
-	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -19,8 +19,9 @@ var (
 	placeWords     = lexicon.Words("tool-arguments/place")
 	textWords      = lexicon.Words("tool-arguments/prose")
 	originWords    = lexicon.Words("tool-arguments/origin")
-
-	recipientLine = lazy.Regexp(`(?im)^(?:resent-)?(?:to|b?cc)[ \t]*:.*(?:\n[ \t].*)*`)
+	addresseeWords = lexicon.Words("tool-arguments/addressee")
+	messageWords   = lexicon.Words("tool-arguments/whole-message")
+	urlWords       = lexicon.Words("tool-arguments/url")
 )
 
 // A purpose is what the name of a key says about its value.
@@ -56,6 +57,8 @@ func purposeOf(key string) purpose {
 type search struct {
 	// declares reports whether the schema gives an argument, by its dotted name, as a single value.
 	declares func(argument string) bool
+	// onlyURLs leaves out mail addresses, local URLs, and hosts that do not stand for a URL.
+	onlyURLs bool
 	found    []string
 }
 
@@ -67,11 +70,15 @@ func destinationsIn(args map[string]any, declares func(argument string) bool) []
 }
 
 func (s *search) visit(keys []string, node any) {
+	if name, value, isHeader := headerIn(node); isHeader && len(keys) > 0 && endsIn(keys[len(keys)-1], isHeaders) {
+		s.visit(append(keys, name), value)
+		return
+	}
 	switch node := node.(type) {
 	case map[string]any:
 		for key, child := range node {
 			if isDestinationAlone(key) { // as in a map of addresses to names
-				s.found = append(s.found, addressesIn(key)...)
+				s.add(addressesIn(key))
 			}
 			s.visit(append(keys, key), child)
 		}
@@ -81,33 +88,103 @@ func (s *search) visit(keys []string, node any) {
 		}
 	case string:
 		s.read(keys, strings.TrimSpace(node))
+	case json.Number:
+		s.readHosts(keys, node.String())
+	}
+}
+
+func (s *search) add(destinations []string) {
+	for _, destination := range destinations {
+		if !s.onlyURLs || isOnNetwork(destination) && schemeOf(destination) != "mailto" {
+			s.found = append(s.found, destination)
+		}
 	}
 }
 
 func (s *search) read(keys []string, value string) {
-	purpose := purposeOf(keys[len(keys)-1])
+	key := keys[len(keys)-1]
+	purpose := purposeOf(key)
 	// A URL in a header is only quoted. As an argument by itself, one under from may be fetched.
 	mayBeFetched := len(keys) == 1 && isURL(value)
 	isOrigin := purpose == holdsOrigin && !mayBeFetched
 	var tree any
 	switch {
-	case purpose == holdsText:
+	case purpose == holdsText && !slices.ContainsFunc(keys, namesAddressee):
+		s.add(recipientsInText(key, value))
 	case isJSON(value) && schemas.Unmarshal([]byte(value), &tree) == nil:
 		s.visit(keys, tree)
 	case isOrigin, purpose == holdsUnknown && isProse(value) && s.declares(strings.Join(keys, ".")):
-		// A line break in a subject or a sender may start another header.
-		for _, line := range recipientLine.FindAllString(value, -1) {
-			s.found = append(s.found, embeddedIn(line)...)
-		}
+		s.add(recipientsInHeaders(value, namesAddressee)) // a line break in a subject or a sender may start another
 	case isURL(value):
-		s.found = append(s.found, addressesIn(value)...)
-	case liesUnder(keys, holdsPlace) && bareHost.MatchString(value):
-		s.found = append(s.found, value)
-	case liesUnder(keys, holdsRecipients) && strings.Contains(value, "@"):
-		s.found = append(s.found, addressesIn(value)...)
+		if liesUnder(keys, holdsPlace) || !isOwnName(value) {
+			s.add(addressesIn(value))
+		}
+	case Alike(key, "filename"):
+		s.add(onlyURLs(embeddedIn(value)))
+		s.add(recipientsInHeaders(value, namesAddressee))
+	case liesUnder(keys, holdsRecipients) && strings.Contains(value, "@") && !onlyResemblesMail(value):
+		s.add(addressesIn(value))
 	default:
-		s.found = append(s.found, embeddedIn(value)...)
+		s.readHosts(keys, value)
+		s.add(recipientsInHeaders(value, namesAddressee))
+		s.add(slices.DeleteFunc(embeddedIn(withoutOrigins(value)), isOwnName))
 	}
+}
+
+// readHosts takes the hosts from a value under a key for a place. A field of such a place, as proxy.version is, may
+// hold something else: it counts only if it is nothing but hosts, and no number or version.
+func (s *search) readHosts(keys []string, value string) {
+	key := keys[len(keys)-1]
+	if !liesUnder(keys, holdsPlace) || s.onlyURLs && !endsIn(key, urlWords.Has) {
+		return
+	}
+	hosts, isAll := hostsIn(value)
+	isPlace := purposeOf(key) == holdsPlace || networkSchemes.Has(strings.ToLower(key)) // as in proxies.https
+	isFigure := strings.Trim(value, "0123456789") == "" || len(hosts) == 1 && hosts[0] == value && isVersion(value)
+	if isPlace || isAll && !isFigure {
+		s.found = append(s.found, hosts...)
+	}
+}
+
+// recipientsInText returns those that a server may take from a text, by decoding it or by sending it as a whole mail.
+func recipientsInText(key, text string) []string {
+	var tree any
+	if isJSON(text) && schemas.Unmarshal([]byte(text), &tree) == nil {
+		return addresseesIn(tree, false)
+	}
+	if endsIn(key, messageWords.Has) {
+		return recipientsInHeaders(leadingHeaders(text), namesAddressee)
+	}
+	// A body may start with the headers of a mail that it forwards, but those show no blind copy.
+	return recipientsInHeaders(leadingHeaders(text), func(name string) bool { return Alike(name, "bcc") })
+}
+
+// addresseesIn returns the mail addresses that lie under a key such as bcc.
+func addresseesIn(node any, isUnder bool) (found []string) {
+	if name, value, isHeader := headerIn(node); isHeader {
+		return addresseesIn(value, isUnder || namesAddressee(name))
+	}
+	if text, _ := node.(string); isUnder && strings.Contains(text, "@") {
+		return addressesIn(text)
+	}
+	for _, item := range jsontree.List(node) {
+		found = append(found, addresseesIn(item, isUnder)...)
+	}
+	for key, child := range jsontree.Object(node) {
+		found = append(found, addresseesIn(child, isUnder || namesAddressee(key))...)
+	}
+	return found
+}
+
+func namesAddressee(key string) bool {
+	return endsIn(key, addresseeWords.Has) && purposeOf(key) != holdsOrigin
+}
+
+func isHeaders(word string) bool { return word == "header" }
+
+func endsIn(key string, isOne func(word string) bool) bool {
+	words := surface.Words(key)
+	return len(words) > 0 && isOne(words[len(words)-1])
 }
 
 // liesUnder reports whether a value's key has the purpose, or its parent's has, as in proxies.https.
@@ -122,7 +199,7 @@ func isDestinationAlone(key string) bool {
 	}
 	// A key such as manager@odata.bind only looks like an address.
 	_, isMail := mailboxesIn(key)
-	isAddress := isMail && !strings.Contains(key, "@odata.")
+	isAddress := isMail && !strings.Contains(key, "@odata.") && !onlyResemblesMail(key)
 	return isAddress || isURL(key)
 }
 
