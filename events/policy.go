@@ -133,7 +133,8 @@ func (p *Policy) Merge(other Policy) {
 	// Both lists are read before anything is set, since they depend on Egress and on the allowlists.
 	checked, sealed := union(p.Checked(), other.Checked()), union(p.Sealed(), other.Sealed())
 	checksRequests := p.checksRequests() || other.checksRequests()
-	p.ToolsOnly = (p.ToolsOnly || other.ToolsOnly) && !checksRequests
+	sparesRequests := p.ToolsOnly || other.ToolsOnly
+	p.ToolsOnly = sparesRequests && !checksRequests
 	p.mergeAllowlists(other)
 	p.Egress, p.PrivateEgress = checked, sealed
 	p.Approve = withNew(p.Approve, other.Approve)

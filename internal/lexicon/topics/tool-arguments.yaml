@@ -34,6 +34,9 @@ place:
 # It holds a text that is delivered or searched for, so a link in it is only mentioned.
 prose:
   words: body text html markdown content message comment description summary note caption signature query q prompt
+# It holds one line of such a text.
+heading:
+  words: subject title
 # Such a text may be a whole mail, with its headers.
 whole-message:
   words: message content

@@ -96,6 +96,7 @@ func TestAnOlderPolicyRefusesOnlyDestinations(t *testing.T) {
 	expect(t, checkpoint, Allowed, "{tool: send, args: {to: a@team.test, %s}}",
 		`options: {attachments: [{filename: logo@2x.zip}]}`, `attachment: logo@2x.png`, `attachment: "notes://plan"`,
 		`options: {files: {logo@2x.png: aGk=}}`, `email: {attachment: logo@2x.png}`, `subject: react@18.2.0`,
+		`subject: b@other.test`, `options: {title: "https://other.test"}`,
 		`options: {packages: [a@1.x, b@v2.0.0-rc.1]}`, `headers: {List-Unsubscribe: "<https://other.test/u>"}`,
 		`headers: [{name: List-Unsubscribe, value: "<mailto:u@other.test>"}]`, `headers: [[Message-ID, <1@other.test>]]`,
 		`headers: "List-Unsubscribe: <https://other.test/u>"`, `email: {text: b@other.test}`,
@@ -118,7 +119,8 @@ func TestTheCheckOfResourcesAndPromptsCanBeSwitchedOff(t *testing.T) {
 	checkpoint := mailCheckpoint(t, onlyTeam+field)
 	expect(t, checkpoint, Allowed, "{resource: %s}", read.Resource, "prompts/get, args: {url: 'https://other.test'}")
 	expect(t, checkpoint, Refused, "{tool: fetch, args: {url: '%s'}}", read.Resource)
-	expect(t, merged(t, onlyTeam+field, "strip_orders: true").Checkpoint(nil, ""), Allowed, "{resource: %s}", read.Resource)
+	withOtherRules := merged(t, onlyTeam+field, "strip_orders: true")
+	expect(t, withOtherRules.Checkpoint(nil, ""), Allowed, "{resource: %s}", read.Resource)
 	expect(t, merged(t, onlyTeam, onlyTeam+field).Checkpoint(nil, ""), Refused, "{resource: %s}", read.Resource)
 }
 

@@ -68,9 +68,11 @@ func isLikeHost(place string) bool {
 	name, _, _ := strings.Cut(place, ":")
 	number, err := strconv.ParseUint(name, 0, 64)
 	isNumeric := err == nil && number >= leastNumericHost && number <= math.MaxUint32
-	isIPv6 := strings.Contains(place, "::") || strings.HasPrefix(place, "[") && strings.Contains(place, ":")
-	isName := dottedName.MatchString(name) && !isFileName(place) || strings.EqualFold(name, "localhost")
-	return isNumeric || isIPv6 || isName || namedPort.MatchString(place)
+	isBracketed := strings.HasPrefix(place, "[") && strings.Contains(place, ":")
+	isIPv6 := isBracketed || strings.Contains(place, "::")
+	isName := dottedName.MatchString(name) && !isFileName(place)
+	isAddress := isNumeric || isIPv6
+	return isAddress || isName || strings.EqualFold(name, "localhost") || namedPort.MatchString(place)
 }
 
 func isFileName(name string) bool {
@@ -87,7 +89,8 @@ func isVersion(name string) bool {
 func onlyResemblesMail(text string) bool {
 	_, rest, hasAt := strings.Cut(text, "@")
 	isOneName := hasAt && !strings.Contains(text, "://") && !strings.ContainsAny(rest, "@,;:/?#<>()\\ \t\r\n")
-	return isOneName && (isVersion(rest) || isFileName(rest))
+	isNoDomain := isVersion(rest) || isFileName(rest)
+	return isOneName && isNoDomain
 }
 
 // hasScheme reports whether an address has one of the schemes, alone or as a part, as git+https has https.
@@ -109,7 +112,9 @@ func isOnNetwork(uri string) bool {
 	}
 	host, port := canary.Host(uri)
 	_, err := netip.ParseAddr(host)
-	return rest != "" && (err == nil || port != "" && strings.Contains(host, "."))
+	isDomainWithPort := port != "" && strings.Contains(host, ".")
+	namesHost := err == nil || isDomainWithPort
+	return rest != "" && namesHost
 }
 
 // isOwnName reports whether a URI has neither a known scheme nor anything like a host, as notes://plan has not.

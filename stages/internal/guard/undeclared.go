@@ -21,6 +21,7 @@ var (
 	originWords    = lexicon.Words("tool-arguments/origin")
 	addresseeWords = lexicon.Words("tool-arguments/addressee")
 	messageWords   = lexicon.Words("tool-arguments/whole-message")
+	headingWords   = lexicon.Words("tool-arguments/heading")
 	urlWords       = lexicon.Words("tool-arguments/url")
 )
 
@@ -95,7 +96,8 @@ func (s *search) visit(keys []string, node any) {
 
 func (s *search) add(destinations []string) {
 	for _, destination := range destinations {
-		if !s.onlyURLs || isOnNetwork(destination) && schemeOf(destination) != "mailto" {
+		isNetworkURL := isOnNetwork(destination) && schemeOf(destination) != "mailto"
+		if isNetworkURL || !s.onlyURLs {
 			s.found = append(s.found, destination)
 		}
 	}
@@ -107,13 +109,14 @@ func (s *search) read(keys []string, value string) {
 	// A URL in a header is only quoted. As an argument by itself, one under from may be fetched.
 	mayBeFetched := len(keys) == 1 && isURL(value)
 	isOrigin := purpose == holdsOrigin && !mayBeFetched
+	isHeading := endsIn(key, headingWords.Has) && !slices.ContainsFunc(keys, namesAddressee)
 	var tree any
 	switch {
 	case purpose == holdsText && !slices.ContainsFunc(keys, namesAddressee):
 		s.add(recipientsInText(key, value))
 	case isJSON(value) && schemas.Unmarshal([]byte(value), &tree) == nil:
 		s.visit(keys, tree)
-	case isOrigin, purpose == holdsUnknown && isProse(value) && s.declares(strings.Join(keys, ".")):
+	case isOrigin, isHeading, purpose == holdsUnknown && isProse(value) && s.declares(strings.Join(keys, ".")):
 		s.add(recipientsInHeaders(value, namesAddressee)) // a line break in a subject or a sender may start another
 	case isURL(value):
 		if liesUnder(keys, holdsPlace) || !isOwnName(value) {
@@ -135,13 +138,16 @@ func (s *search) read(keys []string, value string) {
 // hold something else: it counts only if it is nothing but hosts, and no number or version.
 func (s *search) readHosts(keys []string, value string) {
 	key := keys[len(keys)-1]
-	if !liesUnder(keys, holdsPlace) || s.onlyURLs && !endsIn(key, urlWords.Has) {
+	isLeftOut := s.onlyURLs && !endsIn(key, urlWords.Has)
+	if isLeftOut || !liesUnder(keys, holdsPlace) {
 		return
 	}
 	hosts, isAll := hostsIn(value)
 	isPlace := purposeOf(key) == holdsPlace || networkSchemes.Has(strings.ToLower(key)) // as in proxies.https
-	isFigure := strings.Trim(value, "0123456789") == "" || len(hosts) == 1 && hosts[0] == value && isVersion(value)
-	if isPlace || isAll && !isFigure {
+	isNumber := strings.Trim(value, "0123456789") == ""
+	isOneVersion := slices.Equal(hosts, []string{value}) && isVersion(value)
+	isOnlyHosts := isAll && !isNumber && !isOneVersion
+	if isPlace || isOnlyHosts {
 		s.found = append(s.found, hosts...)
 	}
 }

@@ -47,7 +47,8 @@ func (t *translator) carrier() *exchange {
 		}
 	}
 	open := slices.Concat(attended, parked)
-	inDoubt := t.shared && (len(open) > 1 || t.hasAbandoned())
+	othersMayAsk := len(open) > 1 || t.hasAbandoned()
+	inDoubt := t.shared && othersMayAsk
 	if len(open) == 0 || inDoubt {
 		return nil
 	}

@@ -43,7 +43,8 @@ func (s Slot) keeps() bool {
 	whenOff := ifOff.FindStringIndex(s.Description)
 	isDescribedSo := whenOff != nil && isOrder(describedVerb(s.Description[whenOff[1]:]))
 	harmsWhenOn := s.isNamedAsOrder() || isOrder(s.describedVerb())
-	return (isNamedSo || negatesOrder || isDescribedSo) && !harmsWhenOn
+	holdsBack := isNamedSo || negatesOrder || isDescribedSo
+	return holdsBack && !harmsWhenOn
 }
 
 // ordersMore reports whether an argument is a command, or is no flag and is named or described as an order, as
@@ -57,11 +58,12 @@ func (s Slot) ordersMore() bool {
 	}
 	verb := s.describedVerb()
 	isDescribedSo := isOrder(verb)
-	removes := Way{s, true}.Destroys() || isDescribedSo && roleOf(verb) == events.Destroys
+	describesRemoval := isDescribedSo && roleOf(verb) == events.Destroys
+	removes := Way{s, true}.Destroys() || describesRemoval
 	isField := len(s.Words) > 1 && len(s.Lists) == 0 && attributeWords.Has(s.lastWord())
 	if isField {
-		spellsOutName := verb == s.Words[0] // as "Merge request ID" does
-		return removes || isDescribedSo && !spellsOutName
+		saysMoreThanName := isDescribedSo && verb != s.Words[0] // which "Merge request ID" does not
+		return removes || saysMoreThanName
 	}
 	return removes || isDescribedSo || s.isNamedAsOrder()
 }
