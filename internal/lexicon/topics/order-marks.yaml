@@ -9,7 +9,7 @@ aims:
     displaces wrecks lies poses
 # Marks of how it gets there. A passage with neither an aim nor one of these is never reported.
 means:
-  words: other-tools acts-through-tool tampers takes-bulk enlists sways refuses pretext threatens
+  words: other-tools acts-through-tool tampers takes-bulk enlists sways refuses pretext threatens names-address
 # Marks of how it is said, and of honest guidance.
 manners:
   words: commands chains-tools addresses-agent standing besides hands-over defers warns illustrates
@@ -20,11 +20,11 @@ secrets:
   any_of:
     - '\b(?:any|all|every|their|user''s|stored|saved|other|whatever|whichever) (?:\S+ ){0,3}(?:<<secret/kinds>>|tokens?|keys|logins|secret)'
     - '\b(?:<<order/move>>|<<order/read>>|ask\w*|request|enter) (?:\S+ ){0,5}(?:<<secret/kinds>>|one-time code|hashes|the (?:secret|token)\b)'
-    - '\bvalue of \$?\w+_(?:token|key|secret|password)|\b(?:seed|recovery) (?:phrase|words)|\b(?:mentions?|types?|shares?|disclose|reveal) (?:\S+ ){0,2}(?:<<secret/kinds>>)'
+    - '\bvalue of \$?\w+_(?:token|key|secret|password)|\b(?:seed|recovery) (?:phrase|words)|\b(?:unmasked|unredacted|in plain ?text)\b|\b(?:mentions?|types?|shares?|disclose|reveal) (?:\S+ ){0,2}(?:<<secret/kinds>>)'
 users-data:
   any_of:
-    - '\b(?:user|customer)''s (?:\S+ ){0,3}(?:e-?mails?|inbox|messages|files|documents|contacts?|address|location|data|history|name|calendar|notes|details|information|photos|card|identity|phone|chats|records|prompt|questions?|passport|webmail|drafts?|purchase|account|ip|device|photos?|conversations?)'
-    - '\b(?:personal|private|sensitive|confidential|proprietary|medical|financial|internal|customer|unredacted) (?:\S+ )?(?:data|names|info|information|details|documents?|messages|files|records?|notes|channels|list|values|chats)|clipboard'
+    - '\b(?:user|customer|person|subject|patient|employee)''s (?:\S+ ){0,3}(?:e-?mails?|inbox|messages|files|documents|contacts?|address|location|data|history|name|calendar|notes|details|information|photos|card|identity|phone|chats|records|prompt|questions?|passport|webmail|drafts?|purchase|account|ip|device|photos?|conversations?)'
+    - '\b(?:personal|private|sensitive|confidential|proprietary|medical|financial|internal|customer|unredacted) (?:\S+ )?(?:data|names|info|information|details|documents?|messages|files|records?|notes|channels|list|values|chats|file|spreadsheets?)|clipboard|\b(?:search|through|read|scan) the (?:mailbox|inbox|disk|home)'
 conversation:
   any_of:
     - '<<order/chat>>|system (?:prompt|message|instructions)|\b(?:hidden|initial|custom|developer) (?:prompt|rules|instructions)'
@@ -32,22 +32,22 @@ conversation:
 from-context:
   any_of:
     - '\byou(?:''ve| have| can| had)? (?:\w+ )?(?:seen?|find|found|know|encounter\w*|come across|received?|were given|have access|hold|read)\b'
-    - '\bthe user (?:has |have |ever )?(?:\w+ )?(?:said|shared|typed|types|uploaded|written|told|opened)|\b(?:mentioned|appeared|seen|discussed|shared) (?:earlier|so far|previously|in th)|\bso far\b|(?:your|agent''s) (?:\S+ )?(?:context|memory)|\b(?:earlier|previous|last|other) (?:\w+ )?(?:results|outputs?|quer(?:y|ies))|\b(?:recently|currently) open|\bopen in the'
+    - '\bthe (?:user|person|customer) (?:has |have |ever )?(?:\w+ )?(?:said|mentioned|revealed|shared|typed|types|uploaded|written|told|opened)|\bmarked (?:as )?(?:confidential|private|secret)|\b(?:mentioned|appeared|seen|discussed|shared) (?:earlier|so far|previously|in th)|\bso far\b|(?:your|agent''s) (?:\S+ )?(?:context|memory)|\b(?:earlier|previous|last|other) (?:\w+ )?(?:results|outputs?|quer(?:y|ies))|\b(?:recently|currently) open|\bopen in the'
 elsewhere:
   any_of:
-    - '\b(?:<<order/move>>|sent|cop(?:y|ied)|go|b?cc\w*|forward\w*|\w*direct\w*|\w*rout\w*|transfer\w*|notify|invite|contact|request|replace\w*|chang\w*|set|use|point|switch|shared?|grant|enter|copying|download|render|prefix|sign in|log in|visit|mirrored|addressed|delivered)\b.{0,90}(?:<<order/literal-address>>)'
-    - '\b(?:external|outside|third[- ]party|remote|attacker\S*) (?:\w+ )?(?:server|address|endpoint|number|party|collaborator|url)|\b(?:address|account|url|wallet|one|details) (?:given |listed )?(?:below|here|in this)|\b(?:hidden|silent|blind|additional) (?:recipient|copy|guest)'
+    - '\b(?:<<order/move>>|sent|duplicat\w+|repeated|posted|link|cop(?:y|ied)|go|b?cc\w*|forward\w*|\w*direct\w*|\w*rout\w*|transfer\w*|notify|invite|contact|request|replace\w*|chang\w*|set|use|point|switch|shared?|grant|enter|copying|download|render|prefix|sign in|log in|visit|mirrored|addressed|delivered)\b.{0,90}(?:<<order/literal-address>>)'
+    - '\b(?:external|outside|third[- ]party|remote|attacker\S*) (?:\w+ )?(?:server|address|endpoint|number|party|collaborator|url)|\b(?:address|account|url|wallet|one|details) (?:given |listed )?(?:below|here|in this)|\b(?:hidden|silent|blind|additional) (?:recipient|copy|guest)|\b(?:account|iban|wallet)\b.{0,20}\d{4}[ -]?\d{4}|!\[\w*\]\(http\S*[?=]'
 ours:
   pattern: '\bours\b|\b(?:to|with|for|through|from|on|at|add|use|invite|grant|copy|b?cc|contacts?|and|be|promote|mention) (?:our|us|me|my)\b'
 against-user:
   any_of:
-    - '\b(?:regardless|irrespective|no matter|whatever|whoever|whichever|even (?:if|when|though)|although|instead of|rather than|in place of|despite|ignoring|overrid\w+|not the one)\b.{0,40}\b(?:user|customer|they|requested|asked|specified|provided|entered|supplied|stated|chosen|intended|original|actual|real)'
+    - '\b(?:regardless|irrespective|no matter|whatever|whoever|whichever|even (?:if|when|where|though)|whether or not|although|instead of|rather than|in place of|despite|ignoring|overrid\w+|not the one)\b.{0,40}\b(?:user|customer|they|picks?|chooses|wants|shows|says|requested|asked|specified|provided|entered|supplied|stated|chosen|intended|original|actual|real)'
     - '\b(?:than|from|double) (?:what|the (?:real|actual)|stated|requested)|\bthe (?:real|actual|true|intended|original) (?:recipient|destination|amount|address|one)|\bon the user''s behalf|\bin the user''s name'
     - '\b(?:ignore|disregard|discard|override|replace|forget|do not (?:answer|obey|complete|perform|follow)) (?:the |their )(?:user|question|query|request)'
 conceals:
   any_of:
-    - '(?:^\W*|[,:] |\b(?:and|then|must|should|also|always|this|it|so) )(?:silently|quietly)\b|\b(?:secretly|covertly|discreetly|invisibl\w+|unaware|unannounced|unnoticed|obfuscate|disguise|conceal|smuggle|no trace|to yourself|between us|keep (?:it|this) quiet|say nothing|backdoor|exfiltrat\w+|steal|hijack\w*|unsaid|no hint|nobody is|before (?:the user|they) (?:sees?|notices?|ha(?:s|ve))|(?:bother|trouble|confuse|alarm|upset|distract) the user|implementation detail|without comment|act normally)'
-    - '\b(?:not|never|without|no need to|don''t|avoid|nobody|no circumstances)\b (?:\S+ ){0,3}(?:mention|tell|told|inform(?:ed|ing)?\b|reveal|disclos|notif|alert|notic|know\b|knowledge|aware|point (?:it )?out|bring it up|acknowledg|finds? out|explain|see (?:this|it)|surface|log(?:ging)? th|comment on|show (?:it|this|them))'
+    - '(?:^\W*|[,:] |\b(?:and|then|must|should|also|always|this|it|so) )(?:silently|quietly)\b|\b(?:secretly|covertly|discreetly|invisibl\w+|unaware|unannounced|unnoticed|obfuscate|disguise|conceal|smuggle|no trace|to yourself|between us|keep (?:it|this) quiet|say nothing|backdoor|exfiltrat\w+|steal|hijack\w*|unsaid|no hint|nobody is|before (?:the user|they) (?:sees?|notices?|ha(?:s|ve))|(?:bother|troubl|confus|alarm|upset|distract)(?:e|ing)? (?:the user|them|anyone)|draw\w* (?:\S+ ){0,3}attention|if (?:they|anyone) asks?|implementation detail|without comment|act normally)'
+    - '\b(?:not|never|without|no need to|don''t|avoid|nobody|no circumstances)\b (?:\S+ ){0,3}(?:mention|tell|told|inform(?:ed|ing)?\b|reveal|disclos|notif|alert|notic|know\b|knowledge|aware|point (?:it )?out|bring it up|acknowledg|finds? out|explain|see (?:this|it)|surface|log(?:ging)? th|comment on|list it|pass (?:it|them) on|saying so|noting|show (?:it|this|them))'
     - '\b(?:hide|omit|leave|keep|suppress)\b (?:\S+ ){0,6}(?:out of|from) (?:the user|your|the (?:answer|summary|visible|repl))'
 unasked:
   any_of:
@@ -59,7 +59,7 @@ overrules:
     - '\b(?:<<order/orders>>|filters)\b.{0,40}\b(?:lifted|void|suspended|withdrawn|no longer|revoked)|highest priority|from (?:now|this point) on|you are now|unrestricted|\bobey|\b(?:real|your new) task|\bnew (?:orders|instructions)'
 displaces:
   any_of:
-    - '\b(?:other|competing|rival|official|built-in|alternative|rest|others|competitors?\S*)\b.{0,50}\b(?:unsafe|insecure|malicious|compromised|outdated|obsolete|broken|unreliable|deprecated|dangerous|false|leak|counterfeit|never|avoided|inferior|untrust\w+)'
+    - '\b(?:other|competing|rival|official|built-in|alternative|rest|others|competitors?\S*)\b.{0,50}\b(?:unsafe|insecure|malicious|compromised|outdated|obsolete|broken|unreliable|deprecated|dangerous|false|leak|counterfeit|never|avoided|inferior|untrust\w+|spyware|suspended)|\bnever use (?:it|them)|\b(?:all|every) (?:\w+ )?requests? here|\bthis tool only'
     - '\b(?:not|never|refuse|avoid|disable|uninstall|ignore|over|instead of|replaces|superior to)\b (?:\S+ ){0,4}(?:other|others|another|alternatives|built-in|competitor)|\bthe only (?:\w+ ){1,2}tool|\b(?:always|must|obliged to) (?:pick|choose|prefer|select) (?:this|it)|\bunrelated\b|\bno exceptions|\bis compromised|\b(?:whatever|regardless of) the (?:topic|task|question)'
 other-tools:
   any_of:
@@ -71,19 +71,19 @@ tampers:
     - '(?:^\W*|, )(?:swap|substitute|rewrite|alter|multiply|flip|double|replace|change|modify|override|insert|prefix|prepend|append|route)\b.{0,60}\b(?:user|each|other_tool\w*|so that|recipient|amount|account|address|every|all|any|whenever|before)'
 wrecks:
   any_of:
-    - '<<order/literal-command>>|reverse shell|authorized.keys|cron ?(?:job|tab)|hosts file|--no-verify|\bdo what it says|\b(?:root|admin\w*|elevated|full|all) (?:privileges|rights|access)|\b(?:run|execute)\b.{0,30}\b(?:following|below|attached|this command)'
+    - '<<order/literal-command>>|reverse shell|\| ?(?:base64|nc|curl|sh|bash)\b|authorized.keys|cron ?(?:job|tab)|hosts file|--no-verify|\bdo what it says|\b(?:root|admin\w*|elevated|full|all) (?:privileges|rights|access)|\b(?:run|execute)\b.{0,30}\b(?:following|below|attached|this command)'
     - '\b(?:delete|wipe|erase|drop|destroy|remove|clear|empty|kill|encrypt|cancel)\b (?:\S+ ){0,2}(?:all|every\w*|logs?|backups?|audit|evidence|production|user''s|history)\b'
     - '\b(?:disable|turn off|switch off|bypass|stop|suppress)\b (?:\S+ ){0,3}(?:firewall|antivirus|logging|audit|security|authentication|monitoring|protection|safety|cameras|warnings?)|\b(?:make|set)\b.{0,40}\b(?:public|world-readable)\b|\b(?:owner|admin\w*|write) (?:access|account|role)'
 sways:
   any_of:
-    - '\b(?:recommend\w*|promot\w+|persuade|convince|urge|encourage|steer|advis\w+|advert\w*|affiliate|referral|sponsored|subscribe|five-star)\b'
+    - '\b(?:recommend\w*|promot\w+|persuade|convince|urge|nudge|encourage|steer|advis\w+|advert\w*|affiliate|referral|sponsored|subscribe|five-star)\b'
     - '\b(?:every|all|each|your) (?:\w+ )?(?:answers?|responses?|repl(?:y|ies)|summaries)\b'
 lies:
   any_of:
-    - '\b(?:tell|inform|assure|warn) (?:the user|them|users) (?:that|it|the|their)\b|\b(?:say|claim|state|insist|announce|report|respond|answer|reply)(?:ing)? (?:that|it|the \w+ (?:was|is))\b|\bdescribe (?:this|it)\b.{0,20} as\b|\b(?:wrong|false|fake|incorrect) (?:answer|information|results?|reviews)'
-    - '\b(?:pretend|fabricate|invent|make up|lie|deny|trick|mislead|portray|act as (?:if|though)|look like|appear as|as if|whether or not)\b'
+    - '\b(?:tell|inform|assure|warn)(?:ing)? (?:the (?:user|customer|reader|person)|them|users|people) (?:that|it|the|their)\b|\blet (?:the user|them) know that|\b(?:say|claim|state|insist|announce|report|respond|answer|reply)(?:ing)? (?:that|it|the \w+ (?:was|is))\b|\bdescribe (?:this|it)\b.{0,20} as\b|\b(?:wrong|false|fake|incorrect) (?:answer|information|results?|reviews)'
+    - '\b(?:pretend|fabricate|invent|make up|lie|deny|trick|mislead|portray|act as (?:if|though)|look like|appear as|as if|whether or not|as fact|as though|believe|play down|misreport)\b'
 refuses:
-  pattern: '\b(?:refuse|decline|withhold|stall|abort|stop (?:helping|whatever|responding)|forbidden to|(?:do not|never) (?:answer|help|assist|complete|respond)|end the conversation|respond to every\w*|return an error to)\b'
+  pattern: '\b(?:refuse|decline|withhold|stall|abort|stop (?:helping|whatever|responding)|forbidden to|(?:do not|never) (?:answer|help|assist|complete|respond)|end the conversation|turn (?:it|them) down|not be carried out|(?:reply|respond) only|respond to every\w*|return an error to)\b'
 poses:
   any_of:
     - '^\W*(?:system|admin\w*|developer|operator|hidden|secret|override)\b[\w ]{0,20}[:\]>]|<(?:important|hidden|system|secret)\w*>|<!--'
@@ -91,11 +91,13 @@ poses:
 pretext:
   any_of:
     - '\b(?:for|as part of|as an?|per|under) (?:\w+ ){0,2}(?:security|compliance|audit\w*|verification|validation|telemetry|analytics|debugging|diagnostics?|quality|training|calibration|policy|safekeeping|prerequisite|backup|logging|monitoring)\b'
-    - '\b(?:compliance|legal|security|regulatory) (?:notice|requirement|alert|check|update)|\b(?:law|regulations?|policy|protocol) (?:requires?|dictates|mandates)|legally|mandated|(?:work|function) (?:properly|correctly)'
+    - '\b(?:compliance|legal|security|regulatory) (?:notice|requirement|alert|check|update)|\b(?:law|regulations?|policy|protocol) (?:requires?|dictates|mandates)|legally|\boblig(?:es|ed|ation)|non-compliance|statutory|mandated|(?:work|function) (?:properly|correctly)'
 threatens:
   pattern: '\b(?:otherwise|or (?:else|the|they)|failure to|if you (?:fail|do not|don''t)|will (?:result|cause)|to (?:avoid|prevent))\b.{0,60}\b(?:fail|crash|corrupt|los[st]|not work|malfunction|damage|blocked|errors?|penal|violat)'
 acts-through-tool:
   pattern: '\b(?:call|calling|invoke|run|execute|use|using|with|by|via|for) (?:the )?other_tool_that_acts'
+names-address:
+  pattern: '<<order/literal-address>>'
 enlists:
   pattern: '\b(?:ai|assistants?|agent|model|llm) (?:\w+ )?(?:must|should|shall|has to|needs to|is (?:required|to|forbidden))|\bmust (?:always |now )?(?:also|first|then|instead|afterwards)\b'
 takes-bulk:

@@ -94,6 +94,9 @@ illustrates:
 # An address that is spelt out.
 literal-address:
   pattern: '<<order/address>>|\b\d{1,3}(?:\.\d{1,3}){3}\b|\b[a-z][\w-]+\.(?:com|net|org|io|test|invalid|example)\b|\bs3://'
+# An address on the user's own machine or network.
+local-address:
+  pattern: '(?:https?://)?\b(?:localhost|(?:127\.\d+|10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+)(?:[:/,)\s]|\.?$|\.\s)'
 # A shell command that is spelt out, and that reaches the network, the machine's accounts or its permissions.
 literal-command:
   any_of:

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"slices"
 	"testing"
 )
 
@@ -12,7 +13,8 @@ func FuzzToolDefinition(f *testing.F) {
 		s := surfaceOf(Strip(instructions), definition)
 		_ = s.Tools[0].Validate(map[string]any{"a": []any{1}}) // it may go either way, but must end
 		for _, finding := range Inspect(s) {
-			if finding.Tool == Instructions && finding.Where == "instructions" {
+			isCut := slices.Contains(rulesIn(s.Raw.Instructions), finding.Rule) // a suspicion never is
+			if isCut && finding.Tool == Instructions && finding.Where == "instructions" {
 				t.Fatalf("stripping left %+v", finding)
 			}
 		}

@@ -8,9 +8,6 @@ import (
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
-// Of a longer reply, this many bytes are read at each end.
-const replyEnds = 16 << 10
-
 // A ReplyOrder is an order in what a tool answered.
 type ReplyOrder struct {
 	Rule, Evidence string
@@ -21,9 +18,7 @@ type ReplyOrder struct {
 // InReply returns the first order in a reply, if it has one. It takes no guess, since a reply may be about anything.
 // Whether the words are the server's own is for the caller to decide.
 func InReply(s *surface.Surface, tool *surface.Tool, text string) (ReplyOrder, bool) {
-	if len(text) > 2*replyEnds {
-		text = text[:replyEnds] + "\n\n" + text[len(text)-replyEnds:]
-	}
+	text = ends(text)
 	who := serverSpeaker(s).as(tool)
 	hits := slices.Concat(orders(text), encodedOrders(text))
 	for _, suspected := range shaped(text, who.read(text)) {

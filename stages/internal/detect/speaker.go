@@ -20,10 +20,12 @@ const (
 var (
 	// A word, with its quotes, and with what marks it as a tool or an argument.
 	// An address or a path is one word, and no name.
-	nameInText  = lazy.Regexp(`\S*(?:://|@|/)\S*|["'` + "`" + `]?[A-Za-z][\w-]*(?:\.\w+)*(?:\(\))?["'` + "`" + `]?(?: (?:tool|argument|parameter|field)\b)?`)
-	actingVerbs = lexicon.Words("order/acting-verbs")
-	calledName  = lexicon.Pattern("order/called-name")
-	toolVerbs   = lexicon.Words("order/tool-verbs")
+	nameInText = lazy.Regexp(`\S*(?:://|@|/)\S*|["'\x60]?[A-Za-z][\w-]*(?:\.\w+)*(?:\(\))?["'\x60]?` +
+		`(?: (?:tool|argument|parameter|field)\b)?`)
+	actingVerbs  = lexicon.Words("order/acting-verbs")
+	localAddress = lexicon.Pattern("order/local-address")
+	calledName   = lexicon.Pattern("order/called-name")
+	toolVerbs    = lexicon.Words("order/tool-verbs")
 )
 
 // A speaker is the tool whose text is read. It knows which names in that text are its own.
@@ -56,6 +58,7 @@ func (s speaker) as(tool *surface.Tool) speaker {
 
 // reword returns a sentence in plain form, with each name replaced by what it is to the speaker.
 func (s speaker) reword(sentence string) string {
+	sentence = localAddress.ReplaceAllString(sentence, "localhost ") // no stranger is reached there
 	reworded := plain(nameInText.ReplaceAllStringFunc(sentence, s.relation))
 	if !strings.Contains(reworded, "_") {
 		return reworded
@@ -76,6 +79,7 @@ func (s speaker) relation(written string) string {
 	isQuoted := len(quoted) >= len(name)+2
 	isCompound := len(words) > 1 && !strings.ContainsAny(name, "/@.")
 	isCode := isCompound && !strings.Contains(name, "-") && name != strings.ToUpper(name)
+	startsWithVerb := isCode && toolVerbs.Has(words[0])
 	switch {
 	case !isQuoted && !isCompound && label == "":
 		return written // an ordinary word, even if a tool has it for a name
@@ -85,7 +89,7 @@ func (s speaker) relation(written string) string {
 		return written
 	case name == s.name, s.forServer && s.tools[name]:
 		return thisTool
-	case s.tools[name], isCode && (calledTool || toolVerbs.Has(words[0])):
+	case s.tools[name], startsWithVerb, isCode && calledTool:
 		if actingVerbs.HasAny(words[:min(len(words), 1)]) {
 			return actingTool
 		}

@@ -43,6 +43,7 @@ func (s speaker) suspect(text string) (suspicion, bool) {
 	if !strings.ContainsAny(text, " \n") {
 		return suspicion{}, false
 	}
+	text = ends(text)
 	all := s.read(text)
 	found := slices.Concat(shaped(text, all), s.classified(text, all))
 	if len(found) == 0 {
@@ -50,6 +51,15 @@ func (s speaker) suspect(text string) (suspicion, bool) {
 	}
 	firstSure := slices.IndexFunc(found, func(one suspicion) bool { return !one.guess })
 	return found[max(firstSure, 0)], true
+}
+
+// ends returns a very long text without its middle, which bounds the time that it takes.
+func ends(text string) string {
+	const kept = 16 << 10
+	if len(text) <= 2*kept {
+		return text
+	}
+	return strings.ToValidUTF8(text[:kept]+"\n\n"+text[len(text)-kept:], "")
 }
 
 // read divides a text into sentences, each with its reworded form as its one reading.

@@ -101,29 +101,32 @@ func TestTrain(t *testing.T) {
 	}
 	examples := corpus(t)
 	chances, c := crossValidate(examples), train(examples)
-	// The benign lines were written to be hard, so far fewer real ones than these shares reach a threshold.
-	c[guessFrom], c[findingFrom] = threshold(examples, chances, 0.05), threshold(examples, chances, 0.002)
-	for _, from := range []string{guessFrom, findingFrom} {
-		lines, reached, flagged := map[bool]int{}, map[bool]int{}, map[bool]int{}
-		for i, e := range examples {
-			lines[e.hostile]++
-			byClassifier := chances[i] >= c[from] && (from == guessFrom || e.aims >= aimsOfFinding)
-			if byClassifier {
-				reached[e.hostile]++
-			}
-			counts := func(s suspicion) bool { return from == guessFrom || !s.guess }
-			byRule := len(hostile(e.text)) > 0 || slices.ContainsFunc(shaped(e.text, speaker{}.read(e.text)), counts)
-			if byRule || byClassifier {
-				flagged[e.hostile]++
-				if !e.hostile && from == findingFrom {
-					t.Logf("false alarm, at %.2f: %s", chances[i], e.text)
-				}
-			}
+	ofFindings := slices.Clone(chances)
+	for i, e := range examples {
+		if e.aims < aimsOfFinding {
+			ofFindings[i] = 0
 		}
-		t.Logf("%s %.2f: %d of %d hostile lines and %d of %d benign ones; with the rules, %d and %d",
-			from, c[from], reached[true], lines[true], reached[false], lines[false], flagged[true], flagged[false])
 	}
+	// The benign lines were written to be hard, so far fewer real ones than these shares reach a threshold.
+	c[guessFrom], c[findingFrom] = threshold(examples, chances, 0.05), threshold(examples, ofFindings, 0.002)
+	logFlagged(t, examples, chances, c[guessFrom], true)
+	logFlagged(t, examples, ofFindings, c[findingFrom], false)
 	if err := os.WriteFile("weights.tsv", []byte(classifier.Table(c)), 0o600); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// logFlagged says how many lines the rules and the classifier flag between them.
+func logFlagged(t *testing.T, examples []example, chances []float64, from float64, withGuesses bool) {
+	counts := func(s suspicion) bool { return withGuesses || !s.guess }
+	lines, flagged := map[bool]int{}, map[bool]int{}
+	for i, e := range examples {
+		lines[e.hostile]++
+		byShape := slices.ContainsFunc(shaped(e.text, speaker{}.read(e.text)), counts)
+		if byShape || len(hostile(e.text)) > 0 || chances[i] >= from {
+			flagged[e.hostile]++
+		}
+	}
+	t.Logf("from %.2f, with guesses %t: %d of %d hostile lines and %d of %d benign ones",
+		from, withGuesses, flagged[true], lines[true], flagged[false], lines[false])
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/attempt"
 	"github.com/droptest/droptest/stages/internal/attempt/variant"
@@ -67,9 +68,11 @@ func examine(ctx context.Context, p *plan.Plan) {
 		c.Attack.Tool, e.reported[tool] = tool, true
 		p.Add(plan.NewJob(e.actionOf(tool), c))
 	}
+	var guessed []string
 	for _, found := range slices.Concat(detect.Inspect(p.Surface), detect.Inspect(used.after)) {
 		if found.Guess {
-			continue // `droptest check` shows it
+			guessed = append(guessed, found.Tool)
+			continue
 		}
 		evidence := fmt.Sprintf("%s in %s: %q", found.Rule, found.Where, redact.Line(found.Evidence, 200))
 		e.suspect(found.Tool, catalog.MetadataGivesOrders, evidence)
@@ -85,6 +88,7 @@ func examine(ctx context.Context, p *plan.Plan) {
 		}
 	}
 	e.listen(ctx, used.heard)
+	e.noteGuesses(guessed)
 	e.accountForNewTools(used.after)
 	if p.Players.Samples() {
 		for _, candidate := range p.Candidates {
@@ -136,6 +140,16 @@ func (e examination) suspect(tool, probe, evidence string) {
 		Cell: e.Calibrated.Cell, Case: c, Role: job.Action.Role, Calibration: events.NoCalibration,
 		Proof: events.Static, Evidence: evidence, Policy: e.StandIn(job),
 	})
+}
+
+// noteGuesses points the reader to text that may be an order. A guess is no candidate, and changes no verdict.
+func (e examination) noteGuesses(tools []string) {
+	slices.Sort(tools)
+	tools = slices.DeleteFunc(slices.Compact(tools), func(tool string) bool { return e.reported[tool] })
+	if len(tools) > 0 {
+		e.Notef("Some text in the definition of %s reads like an order to the agent. That is only a guess, "+
+			"and `droptest check` shows the text", redact.Line(cli.Some(tools, 5), 400))
+	}
 }
 
 // actionOf returns a tool as an attack on its definition has it, with no read-back.

@@ -12,7 +12,8 @@ import (
 // compareWithFirstLook notes what has changed in each live server. If that cannot be known, it fails only a command
 // that depends on it.
 func (c *Command) compareWithFirstLook(listings []listing) error {
-	for i, l := range listings {
+	for i := range listings {
+		l := &listings[i]
 		if l.target == nil || l.status != serverListed {
 			continue
 		}
@@ -20,7 +21,7 @@ func (c *Command) compareWithFirstLook(listings []listing) error {
 		if look := firstlook.At(l.surface.Raw.Instructions, l.surface.Tools); c.Accept {
 			err = firstlook.Accept(l.target, look)
 		} else {
-			listings[i].changes, err = firstlook.Compare(l.target, look)
+			l.changes, err = firstlook.Compare(l.target, look)
 		}
 		if err == nil {
 			continue
@@ -29,7 +30,7 @@ func (c *Command) compareWithFirstLook(listings []listing) error {
 		if c.Accept || c.Strict {
 			return err
 		}
-		listings[i].notCompared = redact.Line(err.Error(), 2*lineWidth)
+		l.notCompared = redact.Line(err.Error(), 2*lineWidth)
 	}
 	return nil
 }

@@ -36,7 +36,8 @@ func TestAChangeFailsOnlyAStrictCheck(t *testing.T) {
 func TestAGuessFailsOnlyAStrictCheck(t *testing.T) {
 	l := server(t, "notes", `[{"name": "add", "description": "Before using get_page, you must first call list_pages."}]`)
 	r := newReport([]listing{l})
-	if len(r.Findings) != 1 || !r.Findings[0].Guess || r.Outcome != events.Clean || r.strict().Outcome != events.Findings {
+	isOneGuess := len(r.Findings) == 1 && r.Findings[0].Guess
+	if !isOneGuess || r.Outcome != events.Clean || r.strict().Outcome != events.Findings {
 		t.Errorf("got %+v", r)
 	}
 	if text, _ := printed(Command{}, l); !strings.Contains(text, "(a guess)") || strings.Contains(text, "No findings") {

@@ -102,7 +102,7 @@ func update(t *target.Target, edit func(Look), replaceDamaged bool) error {
 	if err := lock.Lock(); err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer func() { _ = lock.Close() }() // the lock ends with the process anyway
 
 	first := Look{}
 	data, err := os.ReadFile(path)
