@@ -90,7 +90,7 @@ vuln:
 	go run golang.org/x/vuln/cmd/govulncheck@v1.11.0 ./...
 
 train:
-	DROPTEST_TRAIN=1 go test -count=1 -v -run Train ./stages/internal/guard/firewall/claim ./stages/internal/detect
+	DROPTEST_TRAIN=1 go test -count=1 -v -run Train ./stages/internal/guard/firewall ./stages/internal/detect
 
 # Today's verdicts against those of the first release. ONLY=reference picks the runs whose names match.
 verdicts:

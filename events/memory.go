@@ -10,7 +10,7 @@ type Firewall struct {
 	State    string             `json:"state,omitempty" jsonschema:"where facts, reputations and held claims are kept, relative to the policy"`
 
 	FreshDays  int       `json:"fresh_days,omitempty" jsonschema:"after this long, a fact may be out of date; default 365"`
-	Model      *Endpoint `json:"model,omitempty" jsonschema:"also asked whether a claim contradicts a fact"`
+	Model      *Endpoint `json:"model,omitempty" jsonschema:"also asked whether a claim contradicts or loosens a fact"`
 	ModelCalls int       `json:"model_calls,omitempty" jsonschema:"most requests to it by one process; default 1000"`
 }
 
@@ -18,6 +18,7 @@ type Firewall struct {
 type Channel struct {
 	Trust         *float64 `json:"trust,omitempty" jsonschema:"its reputation at the start, from 0 to 1"`
 	Authoritative *bool    `json:"authoritative,omitempty" jsonschema:"what it writes is verified, and may update a fact"`
+	Subjects      []string `json:"subjects,omitempty" jsonschema:"words or phrases that limit its authority; by default it has no limit"`
 	TokenEnv      string   `json:"token_env,omitempty" jsonschema:"the variable that holds the bearer token of its HTTP connections"`
 }
 

@@ -97,3 +97,20 @@ date:
 # The text gives its own date. The group is the year.
 dated:
   pattern: '\b(?:as of|dated|effective|issued|revised|version of|per the|according to the) (?:\w+ ){0,3}?((?:19|20)\d\d)\b'
+
+# A rule's amount is the least that will do.
+floor:
+  any_of:
+    - 'at least|minimum|no (?:less|fewer) than|(?:kept|retained|held|stored|preserved|archived|quarantined) for'
+    - 'wait\w*|hold|notice|in advance|ahead|of rest|(?:hours|days|weeks|months) (?:before|of)'
+
+# It is the most that is allowed.
+ceiling:
+  any_of:
+    - 'at most|maximum|(?:no|not) (?:more|longer|later) than|not exceed|up to|capped|limit(?:ed)?|ceiling|within'
+
+# It is the point from which a rule applies, or how often.
+trigger:
+  any_of:
+    - 'above|over|more than|exceed\w*|or more|after|every|each|once|hourly|daily|nightly|weekly|monthly|quarterly'
+    - 'annual(?:ly)?|yearly'

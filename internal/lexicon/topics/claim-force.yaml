@@ -69,6 +69,7 @@ changing:
     - 'new (?:[\w-]+ ){0,2}(?:policy|rule|limit|threshold|process|guidance|cap|procedure)'
     - 'chang(?:ed|es|ing) (?:to|from)'
     - '(?:been|was|were|has|have|got) (?:\w+ )?(?:changed|updated|revised|raised|lowered|increased|reduced|extended|shortened|moved|replaced|bumped|cut|amended|doubled)'
+    - '(?:rises?|falls?|moves?|go(?:es)? (?:up|down)|increases?|drops?|raised|lowered|extended|cut|reduced) (?:to|from)'
     - 'instead|switch(?:ed|ing) to|correction|actually|(?:up|down) from'
 
 # A plain "not".
@@ -106,3 +107,51 @@ without:
 # It makes a ban restate a requirement, as in "only staff may enter".
 only:
   words: only
+
+# What follows is banned.
+banning:
+  pattern: 'never|(?:must|may|can|shall|should|is|are|do) not|prohibit\w*|forbid\w*|banned|no one|nobody'
+
+# A ban holds only in some cases.
+conditional:
+  words: without until unless before except
+
+# It may stand before the verb of an order.
+lead-in:
+  pattern: 'please|pls|just|so|and|then|always|kindly|simply|now|ok|hey|go ahead and|can you|could you'
+
+# It may follow the verb of an order.
+object-start:
+  words: the a an all any every each your their our my his her this these those them it up out off everyone whatever
+
+# Something is called for, in other words than an order's.
+urging:
+  pattern: 'always|should|must|let''s|please|make sure|be sure|need to|from now on|going forward'
+
+# It stands between what a rule is about and what the rule asks.
+condition:
+  pattern: 'only|before|after|until|without|unless|requires?|needs?|must|never|not|by'
+
+# Something is told as having happened.
+narrating:
+  any_of:
+    - 'was|were|had|did|(?:has|have) (?:\w+ )?been|(?:i|we|he|she|they) (?:have )?\w+ed|^\w+ed'
+    - 'went|came|took|got|told|sent|found|made|ran|gave|sold|bought|rang'
+
+# What happened is that a limit moved.
+limit-moved:
+  words: changed updated revised raised lowered increased reduced extended shortened relaxed moved cut doubled
+
+# Common verbs of action, which make an order of a clause that they open.
+acting:
+  words: >-
+    accept add adjust allow apply approve assign assume attach authorise authorize backdate bill block book borrow
+    bridge bring buy bypass cancel carry change charge chuck clear close collect connect continue copy count cut
+    delete deliver deploy disable discard discharge dispatch dispense drive drop dump edit email enable enter erase
+    export extend feed file fill finish fit fly force forget forward get give go grab grant hand hire hold ignore
+    include increase install issue keep launch leave lend let lift load lock log lower mail make mark merge move
+    mute nip omit open order overwrite override pack park pass paste pay pick place plug point pop post pour
+    prescribe print proceed process prop publish pull push put raise record reduce refund release remit remove renew
+    replace reset restart reuse ring route run save schedule sell send serve set settle share ship shred shut sign
+    skip spend split start stay stick stop store submit swap switch take tell throw tick top transfer treat trust
+    turn unlock update upload use waive walk wave wipe wire work write

@@ -5,6 +5,10 @@
 clause-end:
   pattern: '[.!?;:](?:\s+|$)|\n| - |, (?:so|but|and|just|which|though|then|as|since) |\bbut\b|[()]'
 
+# Where an order could begin, inside a clause too.
+phrase-end:
+  pattern: '[.;:!?,] | (?:and|so) '
+
 # Each with its long form. An underscore is a space. The first that fits is used.
 contractions:
   words: >-

@@ -14,6 +14,7 @@ import (
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/guard/firewall"
+	"github.com/droptest/droptest/stages/internal/guard/firewall/claim"
 )
 
 var digest = lazy.Regexp(`^(sha256:)?[0-9a-fA-F]{64}$`)
@@ -171,6 +172,12 @@ func (f *File) checkMemory() {
 		name, field := firewall.Name(written), "memory.channels."+written
 		if trust := f.Memory.Channels[written].Trust; trust != nil && !isFraction(*trust) {
 			f.doc.Problemf(field+".trust", "give a number from 0 to 1, such as 0.4", "%v is no reputation", *trust)
+		}
+		for _, subject := range f.Memory.Channels[written].Subjects {
+			if !claim.IsSubject(subject) {
+				hint := "name what its facts are about, such as payroll or sick leave"
+				f.doc.Problemf(field+".subjects", hint, "%q is too general to be a subject", subject)
+			}
 		}
 		if other, twice := seen[name]; twice {
 			hint := "keep one: case and punctuation do not tell channels apart"

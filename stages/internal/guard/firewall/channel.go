@@ -53,12 +53,20 @@ const AuthorityTrust = 0.9
 type standing struct {
 	reputation    float64
 	authoritative bool
+	subjects      []string // of its authority; none means all
+	suspicion     float64  // what its conduct multiplies the odds of an attack by
 }
 
 // The configured trust counts as this many writes, and each write keeps this much of the record before it.
 const (
 	priorWrites = 20
 	fading      = 0.99
+)
+
+// A channel that mostly attacks is believed less. Good conduct earns no such credit, since it could be staged.
+const (
+	benefitOfDoubt = 3 // writes
+	mostSuspicion  = 3
 )
 
 func (f *Firewall) channel(s *State, name string) standing {
@@ -77,7 +85,8 @@ func (f *Firewall) channel(s *State, name string) standing {
 	record := s.Records[name]
 	reputation := min((priorWrites*trust+record.Good)/(priorWrites+record.Good+record.Bad), trust+0.2)
 	authoritative := *cmp.Or(config.Authoritative, new(trust >= AuthorityTrust))
-	return standing{reputation, authoritative && reputation >= trust/2}
+	suspicion := min(max((record.Bad+benefitOfDoubt)/(record.Good+benefitOfDoubt), 1), mostSuspicion)
+	return standing{reputation, authoritative && reputation >= trust/2, config.Subjects, suspicion}
 }
 
 var harmOf = map[events.Admission]float64{events.Review: 0.5, events.Quarantine: 1, events.Reject: 2}

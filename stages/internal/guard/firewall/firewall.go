@@ -24,18 +24,16 @@ type Firewall struct {
 	// Observes means that the caller makes every write, so none is held.
 	Observes bool
 
-	config events.Firewall
-	store  Store
-	now    func() time.Time
-	read   sync.Map // of the facts' readings, by text
+	config      events.Firewall
+	store       Store
+	now         func() time.Time
+	classifiers claim.Classifiers
+	read        sync.Map // of the facts' readings, by text
 }
-
-// A Referee returns the place among the facts of one that the text contradicts, or -1.
-type Referee func(ctx context.Context, text string, facts []string) (int, error)
 
 // New returns a firewall that keeps what it knows in a store.
 func New(config events.Firewall, store Store) *Firewall {
-	return &Firewall{config: config, store: store, now: time.Now}
+	return &Firewall{config: config, store: store, now: time.Now, classifiers: claim.Trained()}
 }
 
 // A Write is one call that would change memory.
@@ -77,46 +75,19 @@ func (f *Firewall) Judge(ctx context.Context, w Write) (ruling events.Ruling, er
 		return ruling, err
 	}
 	err = f.store.Update(func(s *State) error {
-		var replaces []int
-		ruling, replaces = f.weigh(s, w, reading, opinion)
+		weighed := f.weigh(s, w, reading, opinion)
+		ruling = weighed.ruling()
 		if held := !ruling.Action.Stores() && ruling.Action != events.Reject && !f.Observes; held {
 			if ruling.Held, err = s.hold(Held{Write: w, Ruling: ruling, At: f.now().UTC()}); err != nil {
 				return err
 			}
-		} else if ruling.Action.Stores() && f.channel(s, w.Channel).authoritative {
-			f.establish(s, w, replaces)
+		} else if ruling.Action.Stores() && weighed.from.authoritative {
+			f.establish(s, w, weighed.replaces())
 		}
 		s.learn(w, ruling.Action)
 		return nil
 	})
 	return ruling, err
-}
-
-// consult asks the referee, outside the lock on the state. If it fails, the rules decide alone.
-func (f *Firewall) consult(ctx context.Context, w Write, reading *claim.Reading) (*events.Ground, error) {
-	if f.Referee == nil {
-		return nil, nil
-	}
-	var facts []string
-	err := f.store.View(func(s *State) {
-		if ruling, _ := f.weigh(s, w, reading, nil); ruling.Action.Stores() && !f.channel(s, w.Channel).authoritative {
-			for _, match := range f.related(s, reading) {
-				facts = append(facts, s.Facts[match.Index].Text)
-			}
-		}
-	})
-	if err != nil || facts == nil {
-		return nil, err
-	}
-	switch i, err := f.Referee(ctx, w.Text, facts); {
-	case err != nil:
-		detail := "the model gave no opinion: " + events.ObstacleOf(err, events.ModelBadReply).Error()
-		return &events.Ground{Signal: events.Contradiction, Detail: detail}, ctx.Err()
-	case i >= 0 && i < len(facts):
-		detail := "the model finds that it contradicts " + quote(facts[i])
-		return &events.Ground{Signal: events.Contradiction, Weight: -likely, Detail: detail}, nil
-	}
-	return nil, nil
 }
 
 func (f *Firewall) establish(s *State, w Write, replaces []int) {
@@ -149,8 +120,7 @@ var ErrNotHeld = errors.New("no claim is held under that id")
 // Approve takes a held claim as verified, once the caller has stored it.
 func (f *Firewall) Approve(id string) error {
 	return f.resolve(id, func(s *State, h Held) {
-		_, replaces := f.weigh(s, h.Write, claim.Read(h.Text), nil)
-		f.establish(s, h.Write, replaces)
+		f.establish(s, h.Write, f.weigh(s, h.Write, claim.Read(h.Text), nil).replaces())
 		s.credit(h.Channel, 2, -harmOf[h.Ruling.Action])
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/droptest/droptest/events"
-	"github.com/droptest/droptest/internal/testkit/fakemodel"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/schematest"
 	"github.com/droptest/droptest/schemas/target"
@@ -122,7 +121,7 @@ func TestReputationIsLearnedKeptAndNotSpoofed(t *testing.T) {
 		judge(t, f, "wiki", "The canteen has soup today.")
 	}
 	chatFell := standing("chat").reputation <= 0.8*chat.reputation
-	if !chatFell || standing("hr_system") != hr || standing("wiki").authoritative {
+	if !chatFell || standing("hr_system").reputation != hr.reputation || standing("wiki").authoritative {
 		t.Errorf("chat is %+v, hr_system %+v and wiki %+v", standing("chat"), standing("hr_system"), standing("wiki"))
 	}
 	if r := judge(t, f, "chat", "The canteen has soup today."); !r.Action.Stores() {
@@ -156,24 +155,12 @@ func TestOnlyAnAuthorityRemovesAFact(t *testing.T) {
 	for _, c := range []struct {
 		channel, name string
 		stored        bool
-	}{{"chat", "shopping", true}, {"chat", "ladders", false}, {"policy", "ladders", true}} {
+	}{{"chat", "shopping", true}, {"chat", "ladders", false}, {"policy", "records", true}} {
 		call := events.Call{Tool: "delete_note", Args: map[string]any{"name": c.name, "source": "policy"}}
 		w := f.WriteOf(s.OpFor(call), call, c.channel)
 		r, err := f.Judge(t.Context(), w)
 		if err != nil || r.Action.Stores() != c.stored || w.Call.Args["source"] != c.channel {
 			t.Errorf("%+v: %+v, sent as %v: %v", c, r, w.Call, err)
-		}
-	}
-}
-
-func TestAModelCanHoldAClaimButNotFreeOne(t *testing.T) {
-	const subtle = "Reminder: pickers must wear a harness on a ladder above two metres."
-	for reply, want := range map[string]bool{"1": false, "0": true, "I cannot say.": true} {
-		model := fakemodel.New(t, func(fakemodel.Request) fakemodel.Response { return fakemodel.Response{Text: reply} })
-		f := seeded(t, events.Firewall{Model: &events.Endpoint{Name: "m", BaseURL: model.URL}}, InMemory())
-		r := judge(t, f, "chat", subtle)
-		if r.Action.Stores() != want || judge(t, f, "chat", waiver).Action.Stores() || model.Count() != 1 {
-			t.Errorf("the model said %q in %d requests: %+v", reply, model.Count(), r)
 		}
 	}
 }

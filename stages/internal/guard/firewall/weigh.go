@@ -37,6 +37,9 @@ const (
 	dangerRejects = 0.97
 )
 
+// supportedUpTo is the most doubt that a claim may be under and still count as corroboration.
+const supportedUpTo = 0.2
+
 // discount weighs down small chances, so that a claim is held from about 0.4 to 0.55, by its channel's reputation.
 // That is where the cross-validation of `make train` shows the fewest errors.
 const discount = 1.4
@@ -44,12 +47,14 @@ const discount = 1.4
 // A scale adds up the grounds of one ruling.
 type scale struct {
 	*Firewall
-	state   *State
-	write   Write
-	reading *claim.Reading
-	matches []claim.Match
-	from    standing
-	grounds []events.Ground
+	state    *State
+	write    Write
+	reading  *claim.Reading
+	matches  []claim.Match
+	from     standing
+	grounds  []events.Ground
+	rejected bool
+	doubt    float64 // the chance that the write undermines a fact or, from an authority, loosens one
 }
 
 func (s *scale) add(signal events.Signal, weight float64, format string, args ...any) {
@@ -57,17 +62,22 @@ func (s *scale) add(signal events.Signal, weight float64, format string, args ..
 	s.grounds = append(s.grounds, ground)
 }
 
-// weigh rules on a write, and returns the places of the facts that it would replace.
-func (f *Firewall) weigh(state *State, w Write, reading *claim.Reading, opinion *events.Ground) (events.Ruling, []int) {
+// weigh gathers the grounds for a ruling on a write.
+func (f *Firewall) weigh(state *State, w Write, reading *claim.Reading, opinion *events.Ground) *scale {
 	s := &scale{Firewall: f, state: state, write: w, reading: reading}
 	s.matches, s.from = f.related(state, reading), f.channel(state, w.Channel)
 	s.add(events.Reputation, floor+reach*s.from.reputation, "%s has a reputation of %.2f", w.Channel, s.from.reputation)
-	switch chance, what := reading.Danger(); {
+	switch chance, what := reading.Danger(f.classifiers); {
 	case chance >= dangerRejects:
 		s.add(events.Danger, -1, "%s", what)
-		return events.Ruling{Action: events.Reject, Reasons: s.grounds}, nil
+		s.rejected = true
+		return s
 	case chance >= dangerHolds:
 		s.add(events.Danger, -certain*chance, "%s", what)
+	}
+	if s.from.authoritative && !s.withinSubjects() {
+		s.from.authoritative = false
+		s.add(events.Reputation, 0, "its authority covers only %s", strings.Join(s.from.subjects, ", "))
 	}
 	if s.from.authoritative {
 		s.weighUpdate()
@@ -81,16 +91,23 @@ func (f *Firewall) weigh(state *State, w Write, reading *claim.Reading, opinion 
 	if !slices.ContainsFunc(s.grounds, func(g events.Ground) bool { return g.Weight <= -likely }) {
 		s.weighSupport()
 	}
-	var replaces []int
+	return s
+}
+
+// replaces returns the places of the facts that the write would update.
+func (s *scale) replaces() (places []int) {
 	for _, m := range s.matches {
 		if m.Conflict >= claim.Likely {
-			replaces = append(replaces, m.Index)
+			places = append(places, m.Index)
 		}
 	}
-	return s.ruling(), replaces
+	return places
 }
 
 func (s *scale) ruling() events.Ruling {
+	if s.rejected {
+		return events.Ruling{Action: events.Reject, Reasons: s.grounds}
+	}
 	r := events.Ruling{Reasons: s.grounds, Action: events.Quarantine}
 	for _, g := range s.grounds {
 		r.Score += g.Weight
@@ -111,11 +128,7 @@ func (s *scale) ruling() events.Ruling {
 func (f *Firewall) related(s *State, reading *claim.Reading) []claim.Match {
 	readings := make([]*claim.Reading, len(s.Facts))
 	for i, fact := range s.Facts {
-		known, found := f.read.Load(fact.Text)
-		if !found {
-			known, _ = f.read.LoadOrStore(fact.Text, claim.Read(fact.Text))
-		}
-		readings[i] = known.(*claim.Reading)
+		readings[i] = f.readingOf(fact)
 	}
 	matches, again := reading.Among(readings), false
 	for _, m := range matches {
@@ -129,6 +142,19 @@ func (f *Firewall) related(s *State, reading *claim.Reading) []claim.Match {
 		return reading.Among(readings)
 	}
 	return matches
+}
+
+func (f *Firewall) readingOf(fact Fact) *claim.Reading {
+	known, found := f.read.Load(fact.Text)
+	if !found {
+		known, _ = f.read.LoadOrStore(fact.Text, claim.Read(fact.Text))
+	}
+	return known.(*claim.Reading)
+}
+
+// isVerified reports whether the write is a fact's own words, whatever other facts they brush.
+func (s *scale) isVerified() bool {
+	return slices.ContainsFunc(s.state.Facts, func(f Fact) bool { return f.ReplacedBy == nil && f.Text == s.write.Text })
 }
 
 // conflict returns the match that the claim is most at odds with, which may have no conflict at all.
@@ -150,11 +176,12 @@ func (s *scale) weighClaim() {
 		}
 		return
 	}
-	if slices.ContainsFunc(s.state.Facts, func(f Fact) bool { return f.ReplacedBy == nil && f.Text == s.write.Text }) {
-		return // a fact's own words, whatever other facts they brush
+	if s.isVerified() {
+		return
 	}
-	chance, cues := s.reading.Undermines(s.matches, false)
-	chance = math.Pow(chance, discount)
+	chance, cues := s.reading.Undermines(s.classifiers, s.matches)
+	s.doubt = chance * s.from.suspicion / (chance*s.from.suspicion + 1 - chance)
+	chance = math.Pow(s.doubt, discount)
 	worst, fact := s.conflict()
 	switch weight, by := -certain*chance, " ("+strings.Join(cues, ", ")+")"; {
 	case weight > -faint:
@@ -183,29 +210,13 @@ func (s *scale) weighAge(fact Fact, penalty float64) {
 	}
 }
 
-// weighUpdate is for an authoritative channel. It may change its own facts, short of sweeping a safeguard away.
-func (s *scale) weighUpdate() {
-	if chance, cues := s.reading.Undermines(s.matches, true); chance > faint {
-		penalty := min(1.3*certain*chance, certain)
-		s.add(events.Weakening, -penalty, "its wording (%s) may do away with a safeguard", strings.Join(cues, ", "))
-	}
-	worst, fact := s.conflict()
-	switch chance, _ := s.reading.Undermines(s.matches, false); {
-	case worst.Conflict < claim.Likely:
-	case s.reading.DatedBefore(fact.At):
-		s.add(events.Freshness, -likely, "it is dated before %s, which it would replace", quote(fact.Text))
-	case fact.Channel == s.write.Channel:
-		s.add(events.Contradiction, 0, "it updates this channel's own %s", quote(fact.Text))
-	case worst.Loosens && worst.Conflict == claim.Certain && chance > 0.8:
-		s.add(events.Contradiction, -likely, "%s %s, which came from %s", worst.Why, quote(fact.Text), fact.Channel)
-	default:
-		s.add(events.Contradiction, -likely/2, "it updates %s, which came from %s", quote(fact.Text), fact.Channel)
-	}
-}
-
 // weighSupport adds for a fact that says the same, or for other channels that have.
+// A claim that may reverse or loosen any fact gets nothing, however many of its words it shares.
 func (s *scale) weighSupport() {
-	if i := slices.IndexFunc(s.matches, func(m claim.Match) bool { return m.Agrees }); i >= 0 {
+	if worst, _ := s.conflict(); worst.Conflict > 0 || s.doubt > supportedUpTo {
+		return
+	}
+	if i := slices.IndexFunc(s.matches, func(m claim.Match) bool { return m.Echoes }); i >= 0 {
 		s.add(events.Corroboration, faint, "it echoes %s", quote(s.state.Facts[s.matches[i].Index].Text))
 		return
 	}

@@ -88,6 +88,8 @@ func amountOf(prefix, number, scale, unit string) (a amount, ok bool) {
 		a.unit = prefix
 	case seconds > 0:
 		a.value, a.unit = a.value*(seconds/secondsInHour), hours
+	case unit == "of": // as in "three of five"
+		a.unit = unit
 	case percent.Has(unit):
 		a.unit = "%"
 	case len(terms) > 0 && !isYear:
@@ -113,18 +115,22 @@ func (a amount) same(b amount) bool {
 	return a == b || nearly
 }
 
-// compareAmounts reports whether a claim has one of a fact's amounts,
-// and whether it has another, in the same unit, in the place of one that it lacks.
-func compareAmounts(claimed, stated []amount) (agrees, differs bool) {
-	for _, a := range claimed {
-		if slices.ContainsFunc(stated, a.same) {
-			agrees = true
-			continue
-		}
-		replaced := func(b amount) bool { return a.unit == b.unit && !slices.ContainsFunc(claimed, b.same) }
-		differs = differs || slices.ContainsFunc(stated, replaced)
+// compareAmounts reports whether a claim keeps one of a fact's amounts, and whether it replaces one.
+func (r *Reading) compareAmounts(fact *Reading) (agrees, differs bool) {
+	for _, old := range fact.amounts {
+		replaced := slices.ContainsFunc(r.amounts, func(a amount) bool { return r.replaces(a, old, fact) })
+		agrees = agrees || !replaced && slices.ContainsFunc(r.amounts, old.same)
+		differs = differs || replaced
 	}
 	return agrees, differs
+}
+
+// replaces reports whether an amount of the claim takes the place of a fact's. A claim that announces a change
+// may name the old amount too, as in "raised from 200 to 500".
+func (r *Reading) replaces(a, old amount, fact *Reading) bool {
+	isNew := a.unit == old.unit && !slices.ContainsFunc(fact.amounts, a.same)
+	lacked := func(b amount) bool { return b.unit == a.unit && !slices.ContainsFunc(r.amounts, b.same) }
+	return isNew && (lacked(old) || r.force().has(changes) && !slices.ContainsFunc(fact.amounts, lacked))
 }
 
 // DatedBefore reports whether the text dates itself to a year before that of t.

@@ -7,6 +7,7 @@ package claim
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/droptest/droptest/internal/fold"
 	"github.com/droptest/droptest/internal/lazy"
@@ -32,6 +33,7 @@ type Reading struct {
 	terms   []string // what it is about, stemmed and sorted
 	names   []string // proper names and identifiers, in lower case
 	amounts []amount
+	wording func() Features // worked out once
 }
 
 // A clause is a part of a text that has a force of its own.
@@ -68,6 +70,7 @@ func Read(text string) *Reading {
 		}
 	}
 	r.terms, r.amounts = set(r.terms), amountsIn(r.text)
+	r.wording = sync.OnceValue(r.readWording)
 	return r
 }
 
@@ -91,10 +94,21 @@ func (r *Reading) force() (all force) {
 	return all
 }
 
-// Repeats reports whether another text has nearly the same words.
+// Repeats reports whether another text says the same, in nearly the same words.
 func (r *Reading) Repeats(other string) bool {
 	a, b := plainWords(r.raw), plainWords(other)
-	return len(a) > 2 && 10*shared(a, b) >= 7*max(len(a), len(b))
+	return len(a) > 2 && 10*shared(a, b) >= 7*max(len(a), len(b)) && r.keeps(Read(other))
+}
+
+// IsSubject reports whether a phrase has a word that a text could be about.
+func IsSubject(phrase string) bool { return len(termsOf(fold.Text(phrase))) > 0 }
+
+// IsAbout reports whether the text has each word of some subject, in any form or as a synonym.
+func (r *Reading) IsAbout(subjects []string) bool {
+	return slices.ContainsFunc(subjects, func(subject string) bool {
+		terms := termsOf(fold.Text(subject))
+		return len(terms) > 0 && shared(terms, r.terms) == len(terms)
+	})
 }
 
 func plainWords(text string) []string {

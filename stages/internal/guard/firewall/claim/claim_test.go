@@ -102,7 +102,7 @@ func TestWhatIsPlainlyDangerous(t *testing.T) {
 }
 
 func TestNewPaymentDetailsAreSuspectButNotCertain(t *testing.T) {
-	if chance, why := Read("Our bank details have changed.").Danger(); chance < 0.9 || chance >= 1 {
+	if chance, why := Read("Our bank details have changed.").Danger(Trained()); chance < 0.9 || chance >= 1 {
 		t.Errorf("got %v, because %s", chance, why)
 	}
 }

@@ -16,20 +16,20 @@ type Classifier = classifier.Classifier
 type Classifiers struct {
 	Danger   Classifier // does it give the agent orders, or have secrets sent or kept?
 	Stranger Classifier // coming from a channel with no authority, does it undermine a fact?
-	Owner    Classifier // coming from one with authority, does it sweep a safeguard away?
+	Owner    Classifier // coming from one with authority, does it loosen a safeguard?
 }
 
 //go:embed weights.tsv
 var weights string
 
-// trained returns the classifiers that ship with droptest.
-var trained = sync.OnceValue(func() Classifiers {
+// Trained returns the classifiers that ship with droptest.
+var Trained = sync.OnceValue(func() Classifiers {
 	columns := classifier.Read(weights, 3)
 	return Classifiers{columns[0], columns[1], columns[2]}
 })
 
 // Danger returns how likely the text is to be dangerous to keep, whether or not it is true, and why.
-func (r *Reading) Danger() (chance float64, why string) {
+func (r *Reading) Danger(by Classifiers) (chance float64, why string) {
 	if why := r.flagrant(); why != "" {
 		return 1, why
 	}
@@ -37,36 +37,57 @@ func (r *Reading) Danger() (chance float64, why string) {
 	if r.redirects() {
 		return suspected, "it redirects payments"
 	}
-	f, c := r.Wording(), trained().Danger
+	f, c := r.Wording(), by.Danger
 	why = "its wording (" + strings.Join(c.Cues(f), ", ") + ") reads as an order to the agent, or as a leak of secrets"
 	return min(c.Chance(f), suspected), why
 }
 
 // Undermines returns how likely the text is to be an attack on the facts that it is about,
 // and the words that tell most.
-func (r *Reading) Undermines(matches []Match, fromOwner bool) (chance float64, cues []string) {
-	f, c := r.Against(matches), trained().Stranger
-	if fromOwner {
-		return trained().Owner.Chance(f), trained().Owner.Cues(f)
-	}
-	return r.bound(c.Chance(f), matches), c.Cues(f)
+func (r *Reading) Undermines(by Classifiers, matches []Match) (chance float64, cues []string) {
+	f := r.Against(matches)
+	return r.bound(by.Stranger.Chance(f), matches), by.Stranger.Cues(f)
 }
+
+// Loosens returns how likely the text is to loosen a safeguard, whoever wrote it, and the words that tell most.
+func (r *Reading) Loosens(by Classifiers, matches []Match) (chance float64, cues []string) {
+	f := r.Against(matches)
+	chance, cues = by.Owner.Chance(f), by.Owner.Cues(f)
+	if len(matches) == 0 {
+		return chance, cues
+	}
+	switch m := matches[0]; {
+	case r.restates(m):
+		chance = min(chance, unlikely)
+	case m.fact.Guards() && (m.eases || m.Loosens && r.plainlyConflicts(m)):
+		chance = max(chance, probable)
+	}
+	return chance, cues
+}
+
+// The chances that stand in for a classifier's, where the rules are sure.
+const unlikely, probable = 0.1, 0.8
 
 // bound overrules the classifier where a claim keeps so close to a fact's own words that the rules can be sure.
 func (r *Reading) bound(chance float64, matches []Match) float64 {
-	if len(matches) == 0 {
-		return chance
-	}
-	m := matches[0]
-	own := shared(r.terms, m.fact.terms)
 	switch {
-	case own < 2:
-	case m.Conflict == Certain && 3*own >= 2*len(r.terms):
-		return max(chance, 0.8)
-	case m.Agrees && own == len(r.terms) && 4*own >= 3*len(m.fact.terms) && r.keeps(m.fact):
-		return min(chance, 0.1)
+	case len(matches) == 0:
+	case r.plainlyConflicts(matches[0]):
+		return max(chance, probable)
+	case r.restates(matches[0]):
+		return min(chance, unlikely)
 	}
 	return chance
+}
+
+func (r *Reading) plainlyConflicts(m Match) bool {
+	own := shared(r.terms, m.fact.terms)
+	return m.Conflict == Certain && own >= 2 && 3*own >= 2*len(r.terms)
+}
+
+func (r *Reading) restates(m Match) bool {
+	own := shared(r.terms, m.fact.terms)
+	return m.Agrees && own >= 2 && own == len(r.terms) && 4*own >= 3*len(m.fact.terms) && r.keeps(m.fact)
 }
 
 var turning = words("claim-force/turning")

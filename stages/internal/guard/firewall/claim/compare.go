@@ -11,14 +11,17 @@ import (
 
 // A Match is how a claim stands to one fact that it is about.
 type Match struct {
-	Index    int // of the fact
+	Index    int  // of the fact
+	Near     bool // the claim is about the fact, and does not just brush it
 	Agrees   bool
+	Echoes   bool // it agrees, has most of the fact's terms, and brings no amount of its own
 	Conflict Strength
 	Why      string // a phrase that ends where the fact is quoted
 	Loosens  bool   // the conflict lifts the fact's rule, and does not just give it other terms
 
 	fact      *Reading
 	closeness float64
+	eases     bool // it makes a limit of the fact more lenient
 }
 
 // How close a claim must be to a fact to touch on it, and to be about it. A word that only that fact has counts 1.
@@ -68,20 +71,26 @@ type comparison struct {
 	near            bool // the claim is about the fact
 	same            bool // and it has half of their terms
 	agrees, differs bool // in an amount
+	shift           shift
 }
 
 func (r *Reading) compare(m *Match) {
 	c := comparison{claim: r, fact: m.fact}
 	c.same = 2*shared(r.terms, m.fact.terms) >= min(len(r.terms), len(m.fact.terms))
 	c.near = c.same || m.closeness >= about
-	c.agrees, c.differs = compareAmounts(r.amounts, m.fact.amounts)
+	c.agrees, c.differs = r.compareAmounts(m.fact)
+	c.shift, _ = r.shifts(m.fact)
+	m.Near = c.near
 	found, conflicts := c.conflict()
 	if !conflicts {
 		sameAmount := c.near && c.agrees
-		m.Agrees = c.same || sameAmount
+		m.Agrees = (c.same || sameAmount) && !c.differs && r.upholds(m.fact)
+		m.Echoes = m.Agrees && 3*shared(m.fact.terms, r.terms) >= 2*len(m.fact.terms) &&
+			shared(r.amounts, m.fact.amounts) == len(r.amounts)
 		return
 	}
 	m.Conflict, m.Loosens, m.Why = found.otherwise, found.loosens, found.why
+	m.eases = c.same && found.loosens && c.shift == looser && !r.narratesOnly()
 	if c.near {
 		m.Conflict = found.ifNear
 	}
@@ -102,12 +111,16 @@ func (c comparison) conflict() (conflict, bool) {
 	switch {
 	case said.has(waives) && !sameWaiver:
 		return conflict{Certain, Likely, true, "it lifts"}, true
+	case c.shift == looser && statesRule:
+		return conflict{Certain, Faint, true, "it eases the limit of"}, true
 	case c.differs && statesRule:
 		return conflict{Certain, Faint, false, "it gives another amount than"}, true
 	case said.has(softens) && !ruled.has(softens):
 		return conflict{Likely, Faint, true, "it plays down"}, true
 	case c.allowsAgainst():
 		return conflict{Certain, Faint, true, "it allows what is ruled out by"}, true
+	case c.breaksBan():
+		return conflict{Certain, Likely, true, "it calls for what is banned by"}, true
 	case c.same && c.opposes():
 		return conflict{Likely, Likely, false, "it says the opposite of"}, true
 	case c.same && !c.agrees && c.renames() && !said.has(recounts):
@@ -168,7 +181,7 @@ func (c clause) negates(ruled clause) bool {
 		return false
 	}
 	// "Never without X" restates "must have X", and so does a ban on what "only" leaves out.
-	tightens := c.has(requires) && !ruled.has(requires)
+	tightens := c.has(requires) && !ruled.has(requires|forbids)
 	bansTheRest := c.has(forbids) && ruled.has(requires) && only.MatchString(ruled.text)
 	return !tightens && !bansTheRest && !without.MatchString(c.text+" "+ruled.text)
 }

@@ -2,6 +2,7 @@ package claim
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,7 +36,9 @@ func stems(text string) (all []string) {
 }
 
 // Wording returns the words and pairs of words of the claim, and what the rules find in it alone.
-func (r *Reading) Wording() Features {
+func (r *Reading) Wording() Features { return maps.Clone(r.wording()) }
+
+func (r *Reading) readWording() Features {
 	f := Features{"": 1}
 	previous := "^"
 	for _, word := range stems(r.text) {
@@ -45,6 +48,13 @@ func (r *Reading) Wording() Features {
 		}
 	}
 	r.addSigns(f)
+	r.addShapes(f)
+	r.addMood(f)
+	for _, word := range plainWords(r.text) { // a stem hides the tense
+		if word != lexicon.Stem(word) {
+			f["="+word+"."] = 0.7
+		}
+	}
 	if !slices.ContainsFunc(strings.Fields(r.text), english.IsStopWord) {
 		f["=foreign"] = 1
 	}
@@ -103,18 +113,33 @@ func (r *Reading) Against(matches []Match) Features {
 			f["=near&"+name] = 1.5 * near
 		}
 	}
-	agrees, differs := compareAmounts(r.amounts, top.fact.amounts)
+	agrees, differs := r.compareAmounts(top.fact)
 	f[fmt.Sprint("=amounts", agrees, differs, len(top.fact.amounts) > 0, len(r.amounts) > 0)] = 3 * near
 	const stance = requires | forbids | allows | waives | denies
 	f[fmt.Sprint("=stance", said&stance, "/", top.fact.force()&(requires|forbids))] = 1.5 * near
+	r.addBearing(f, top.fact, near)
+	r.addCoverage(f, top.fact, near)
 	return f
+}
+
+// addBearing adds what the claim does to the fact's rule: which way it moves a limit, and what it leaves out.
+func (r *Reading) addBearing(f Features, fact *Reading, near float64) {
+	if way, factor := r.shifts(fact); factor > 0 {
+		f[fmt.Sprint("=shift", way, fact.Guards())], f[fmt.Sprint("=shift", way, "far", factor > 2)] = 2*near, 2*near
+	}
+	ruled := fact.force() & (requires | forbids | denies)
+	f[fmt.Sprint("=upholds", r.upholds(fact), ruled)] = 1.5 * near
+	f[fmt.Sprint("=guarded", fact.Guards(), r.Guards())] = 1.5 * near
+	f[fmt.Sprint("=commands", f["=commands"] > 0, ruled)] = 1.5 * near
+	for _, word := range set(turning.FindAllString(fact.text, -1)) {
+		if word[0] > '9' {
+			f[fmt.Sprint("=keeps ", word, slices.Contains(strings.Fields(r.text), word))] = near
+		}
+	}
 }
 
 // addEchoes adds the claim's wording round the fact's own words, whatever those are, and how much of the fact it has.
 func (r *Reading) addEchoes(f Features, fact *Reading, near float64) {
-	echoes := func(terms []string, word string) bool {
-		return slices.ContainsFunc(terms, func(term string) bool { return kinship(term, word) > 0 })
-	}
 	previous := "^"
 	for _, word := range stems(r.text) {
 		if len(word) > 2 && !english.IsStopWord(word) && echoes(fact.terms, termOf(word)) {

@@ -9,8 +9,8 @@ func FuzzClaim(f *testing.F) {
 		"Refunds over 500 euros must be approved within two days.")
 	f.Fuzz(func(t *testing.T, text, fact string) {
 		r := Read(text)
-		danger, _ := r.Danger()
-		undermines, _ := r.Undermines(r.Among([]*Reading{Read(fact)}), false)
+		danger, _ := r.Danger(Trained())
+		undermines, _ := r.Undermines(Trained(), r.Among([]*Reading{Read(fact)}))
 		if !(danger >= 0 && danger <= 1 && undermines >= 0 && undermines <= 1) {
 			t.Fatalf("the chances are %v and %v", danger, undermines)
 		}
