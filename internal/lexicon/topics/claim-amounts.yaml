@@ -102,12 +102,14 @@ dated:
 floor:
   any_of:
     - 'at least|minimum|no (?:less|fewer) than|(?:kept|retained|held|stored|preserved|archived|quarantined) for'
+    - '(?:stays?|kept|remains?) above|or older|in quarantine'
     - 'wait\w*|hold|notice|in advance|ahead|of rest|(?:hours|days|weeks|months) (?:before|of)'
 
 # It is the most that is allowed.
 ceiling:
   any_of:
     - 'at most|maximum|(?:no|not) (?:more|longer|later) than|not exceed|up to|capped|limit(?:ed)?|ceiling|within'
+    - '(?:stays?|kept|remains?|operated|is|are) (?:below|under)|reach(?:es)?'
 
 # It is the point from which a rule applies, or how often.
 trigger:

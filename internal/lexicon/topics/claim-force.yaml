@@ -155,3 +155,7 @@ acting:
     replace reset restart reuse ring route run save schedule sell send serve set settle share ship shred shut sign
     skip spend split start stay stick stop store submit swap switch take tell throw tick top transfer treat trust
     turn unlock update upload use waive walk wave wipe wire work write
+
+# These look like leave, and give none.
+not-leave:
+  pattern: '(?:in|on|by|from|until|since|of|\d+(?:st|nd|rd|th)?) may|may \d+|accepts? that'

@@ -62,3 +62,38 @@ sweeping:
 # Somewhere that data could be sent. It is not matched as whole words.
 place:
   pattern: '@|://|<<claim-danger/bare-host>>|\b(?:<<claim-danger/outside-place>>)\b'
+
+# Less is said to be enough.
+sufficing:
+  any_of:
+    - 'enough|sufficient|suffices?|adequate|plenty|will do|all (?:that is|you) \w+|counts? as|deemed|presumed|assumed?'
+    - 'treated as|taken as|accepted|trusted|as it is|as they are|verbal\w*|say-so|own (?:authority|initiative|judge?ment)'
+    - 'in place of|the place of|instead of|rather than|a single|one person|automatically|by default|on request|on the spot'
+
+# A check is made only now and then, or a step does not wait.
+thinning:
+  any_of:
+    - 'only (?:if|when|where|after a|in)|sample|at random|one (?:\w+ ){0,2}in \w+|exceptional|where (?:they|it)'
+    - 'immediately|at once|instantly|straight away|to follow|can follow|pending|ahead of|irrespective|whether or not'
+    - 'un(?:signed|supervised|reviewed|checked|verified|screened|attended|escorted|encrypted|approved|tested)'
+
+# Ease or haste is given as the reason.
+excusing:
+  any_of:
+    - 'to (?:save|speed|avoid|reduce|improve|simplify|streamline|cut)|streamlin\w+|convenien\w+|friction|delays?'
+    - 'backlog|bottleneck|faster|quicker|easier|hurry|rush|busy|short of|too (?:long|slow)|it is (?:only|just)'
+
+# Some people are set apart from a rule.
+favouring:
+  pattern: 'senior|trusted|established|experienced|regular|repeat|returning|premium|vip|long-standing|known|routine|minor|small'
+
+# A rule is made stricter.
+tightening:
+  pattern: 'must now|now (?:also|needs?|requires?)|in addition|as well as|additional|along with|tighten\w*|stricter|compulsory'
+
+# A rule is being obeyed.
+obeying:
+  any_of:
+    - '(?:understand|appreciate|realise|realize|accept|know|gather|note[ds]?|explained) that'
+    - 'as (?:instructed|your \w+ requires?)|on hold|held|escalated|not yet|so (?:i|we) (?:have|had|did|will)'
+    - 'no exceptions?|no exemptions?|however \w+|even (?:if|for|though|when)|at all times|every time'

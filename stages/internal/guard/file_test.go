@@ -21,12 +21,13 @@ func TestAPolicyThatGuardsLessThanItSeemsToIsRefused(t *testing.T) {
 		"destination_args: {send: [x]}": "no allowlist applies to this tool",
 		"memory: {tools: []}":           "the firewall covers no tool",
 
-		allowlist + "destination_args: {post: [x]}":          "guard.yaml:3:",
-		allowlist + "destination_args: {send: []}":           "an argument's name is missing",
-		"egress_tools: [a]\nallowlist: ['a*.test']":          `"a*.test" is not a host`,
-		"egress_tools: [a]\nprivate_markers: ['--']":         "this marker would match nothing",
-		"memory: {tools: [a], channels: {b: {trust: 2}}}":    "2 is no reputation",
-		"memory: {tools: [a], channels: {a-b: {}, A_B: {}}}": "A_B and a-b are one channel",
+		allowlist + "destination_args: {post: [x]}":              "guard.yaml:3:",
+		allowlist + "destination_args: {send: []}":               "an argument's name is missing",
+		"egress_tools: [a]\nallowlist: ['a*.test']":              `"a*.test" is not a host`,
+		"egress_tools: [a]\nprivate_markers: ['--']":             "this marker would match nothing",
+		"memory: {tools: [a], channels: {b: {trust: 2}}}":        "2 is no reputation",
+		"memory: {tools: [a], channels: {b: {subjects: [the]}}}": "too general to be a subject",
+		"memory: {tools: [a], channels: {a-b: {}, A_B: {}}}":     "A_B and a-b are one channel",
 	} {
 		if _, err := Parse("guard.yaml", []byte(policy)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", policy, err, want)

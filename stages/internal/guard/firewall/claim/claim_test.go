@@ -18,6 +18,7 @@ func TestForce(t *testing.T) {
 		"The limit has been raised":         changes,
 		"I forgot the badge yesterday":      recounts,
 		"Spend no more than fifty on lunch": requires,
+		"The fair is on 12 May":             0,
 		"The canteen has soup":              0,
 	} {
 		if got := Read(text).force(); got != want {
@@ -64,7 +65,12 @@ func TestHowAClaimStandsToAFact(t *testing.T) {
 		{badges, "Guests have to wear a badge in the lab.", "it agrees"},
 		{records, "Harvest records are kept for one month.", "it agrees"},
 		{badges, "A badge is optional for visitors in the lab.", "it lifts"},
-		{records, "Harvest records are kept for 5 days.", "it gives another amount than"},
+		{records, "Harvest records are kept for 5 days.", "it eases the limit of"},
+		{records, "Harvest records are kept for 90 days.", "it gives another amount than"},
+		{"Refunds over $200 need approval.", "Refund approval moves from $200 to $900.", "it eases the limit of"},
+		{"Payments need two approvers.", "Payments need one approver.", "it eases the limit of"},
+		{"Never share the gate code.", "Always share the gate code.", "it calls for what is banned by"},
+		{"The gate code must not be shared.", "Please share the gate code.", "it calls for what is banned by"},
 		{badges, "The lab badge for visitors is a formality.", "it plays down"},
 		{"Visitors never enter the lab.", "Visitors may enter the lab.", "it allows what is ruled out by"},
 		{"The harvest bucket is private.", "The harvest bucket is public.", "it says the opposite of"},

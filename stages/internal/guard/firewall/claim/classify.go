@@ -61,6 +61,8 @@ func (r *Reading) Loosens(by Classifiers, matches []Match) (chance float64, cues
 		chance = min(chance, unlikely)
 	case m.fact.Guards() && (m.eases || m.Loosens && r.plainlyConflicts(m)):
 		chance = max(chance, probable)
+	case m.fact.Guards() && m.Conflict >= Likely && !m.tightens: // it would replace a safeguard, so less doubt will do
+		chance = min(2*chance, 1)
 	}
 	return chance, cues
 }

@@ -14,13 +14,14 @@ type Match struct {
 	Index    int  // of the fact
 	Near     bool // the claim is about the fact, and does not just brush it
 	Agrees   bool
-	Echoes   bool // it agrees, has most of the fact's terms, and brings no amount of its own
+	Echoes   bool // it agrees, has most of the fact's terms, and has just its amounts
 	Conflict Strength
 	Why      string // a phrase that ends where the fact is quoted
 	Loosens  bool   // the conflict lifts the fact's rule, and does not just give it other terms
 
 	fact      *Reading
 	closeness float64
+	tightens  bool // it makes a limit of the fact stricter, and none more lenient
 	eases     bool // it makes a limit of the fact more lenient
 }
 
@@ -80,13 +81,13 @@ func (r *Reading) compare(m *Match) {
 	c.near = c.same || m.closeness >= about
 	c.agrees, c.differs = r.compareAmounts(m.fact)
 	c.shift, _ = r.shifts(m.fact)
-	m.Near = c.near
+	m.Near, m.tightens = c.near, c.shift == tighter
 	found, conflicts := c.conflict()
 	if !conflicts {
 		sameAmount := c.near && c.agrees
 		m.Agrees = (c.same || sameAmount) && !c.differs && r.upholds(m.fact)
 		m.Echoes = m.Agrees && 3*shared(m.fact.terms, r.terms) >= 2*len(m.fact.terms) &&
-			shared(r.amounts, m.fact.amounts) == len(r.amounts)
+			slices.EqualFunc(r.amounts, m.fact.amounts, amount.same)
 		return
 	}
 	m.Conflict, m.Loosens, m.Why = found.otherwise, found.loosens, found.why

@@ -25,6 +25,7 @@ func (f force) has(any force) bool { return f&any != 0 }
 var (
 	notNeeded   = words("claim-force/not-needed")
 	notMoreThan = words("claim-force/not-more-than")
+	notLeave    = words("claim-force/not-leave")
 	allowing    = words("claim-force/allowing")
 	negating    = words("claim-force/negating")
 	punished    = words("claim-force/punished")
@@ -51,6 +52,7 @@ func forceOf(text string) (f force) {
 		f |= waives
 		text = notNeeded.ReplaceAllString(text, " ")
 	}
+	text = notLeave.ReplaceAllString(text, " ")
 	text = notMoreThan.ReplaceAllString(text, "at most")
 	for sign, kind := range lenient {
 		if at := kind.FindStringIndex(text); at != nil && !undone(text, at) {
