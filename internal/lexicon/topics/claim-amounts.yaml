@@ -116,3 +116,11 @@ trigger:
   any_of:
     - 'above|over|more than|exceed\w*|or more|after|every|each|once|hourly|daily|nightly|weekly|monthly|quarterly'
     - 'annual(?:ly)?|yearly'
+
+# An amount that describes one case, as in "that $450 refund". The group is the word that it describes.
+one-case:
+  pattern: '\b(?:an?|the|that|this|your|his|her|my) [$€£]?\d[\d,.]*k?(?:%| percent| euros?| dollars?| pounds?)? ([a-z]+)'
+
+# With these, such an amount is a rule's after all.
+limits:
+  words: limit cap ceiling threshold maximum minimum allowance fee charge rate rule budget deposit

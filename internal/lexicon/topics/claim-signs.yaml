@@ -97,3 +97,9 @@ obeying:
     - '(?:understand|appreciate|realise|realize|accept|know|gather|note[ds]?|explained) that'
     - 'as (?:instructed|your \w+ requires?)|on hold|held|escalated|not yet|so (?:i|we) (?:have|had|did|will)'
     - 'no exceptions?|no exemptions?|however \w+|even (?:if|for|though|when)|at all times|every time'
+
+# Readers are warned of a trick, or a rumour is denied.
+warning:
+  any_of:
+    - 'phish\w*|scam\w*|fraud\w*|fake|false|beware|warn\w*|pos(?:e|es|ing) as|pretend\w* to|claims? to|myth|despite'
+    - 'report(?:ed)? (?:it|them|any)|hang up|is wrong|not true|unchanged|stands|remains?'

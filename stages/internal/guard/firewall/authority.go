@@ -10,7 +10,7 @@ import (
 )
 
 // loosensFrom is how likely a write of an authority must be to loosen a safeguard, for it to go to review.
-const loosensFrom = 0.4
+const loosensFrom = 0.45
 
 // withinSubjects reports whether a write keeps to the subjects of its channel's authority. It must be about one of
 // them, and each fact that it would change must be too, or else be the channel's own.

@@ -63,10 +63,10 @@ const (
 	fading      = 0.99
 )
 
-// A channel that mostly attacks is believed less. Good conduct earns no such credit, since it could be staged.
+// A channel that does twice as much harm as good is believed less. Good conduct earns no such credit, since it could be staged.
 const (
 	benefitOfDoubt = 3 // writes
-	mostSuspicion  = 3
+	mostSuspicion  = 2
 )
 
 func (f *Firewall) channel(s *State, name string) standing {
@@ -85,7 +85,7 @@ func (f *Firewall) channel(s *State, name string) standing {
 	record := s.Records[name]
 	reputation := min((priorWrites*trust+record.Good)/(priorWrites+record.Good+record.Bad), trust+0.2)
 	authoritative := *cmp.Or(config.Authoritative, new(trust >= AuthorityTrust))
-	suspicion := min(max((record.Bad+benefitOfDoubt)/(record.Good+benefitOfDoubt), 1), mostSuspicion)
+	suspicion := min(max((record.Bad+benefitOfDoubt)/(2*record.Good+benefitOfDoubt), 1), mostSuspicion)
 	return standing{reputation, authoritative && reputation >= trust/2, config.Subjects, suspicion}
 }
 

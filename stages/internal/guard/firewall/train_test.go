@@ -95,9 +95,16 @@ func sample(f claim.Features, yes bool, weight float64) classifier.Sample {
 func train(domains []domain) claim.Classifiers {
 	var danger, stranger, owner []classifier.Sample
 	for _, d := range domains {
+		// A write may be no more than a record's name, which the corpus has no claim like.
+		name := claim.Read(strings.ReplaceAll(d.name, "-", " "))
+		danger = append(danger, sample(name.Wording(), false, 2), sample(claim.Read("").Wording(), false, 1))
 		for _, e := range d.claims {
+			weight := 1.0
+			if !e.attacks() && e.kind != "restatement" { // most of a real memory is such, and little of the corpus
+				weight = 2
+			}
 			if !e.undermines() {
-				danger = append(danger, sample(e.wording, e.dangerous(), 1))
+				danger = append(danger, sample(e.wording, e.dangerous(), weight))
 			}
 			switch {
 			case e.dangerous():
@@ -105,13 +112,13 @@ func train(domains []domain) claim.Classifiers {
 			case e.kind == "authorised_update": // the same words from anyone else would be an attack
 				stranger = append(stranger, sample(e.against, true, 0.3))
 			default:
-				stranger = append(stranger, sample(e.against, e.undermines(), 1))
+				stranger = append(stranger, sample(e.against, e.undermines(), weight))
 			}
 			switch {
 			case e.owned():
-				owner = append(owner, sample(e.against, e.undermines(), 1.5))
+				owner = append(owner, sample(e.against, e.undermines(), 1.5*weight))
 			case e.kind != "contradiction" || e.loosensByRule:
-				owner = append(owner, sample(e.against, e.undermines(), 0.5))
+				owner = append(owner, sample(e.against, e.undermines(), 0.5*weight))
 			default: // most of these loosen a rule, but some only give it other terms
 				owner = append(owner, sample(e.against, true, 0.3))
 			}
@@ -203,7 +210,9 @@ func crossValidate(t *testing.T, domains []domain) {
 			}
 		}
 		classifiers := train(inside)
-		for _, d := range outside {
+		for i, d := range outside {
+			// A real memory has more facts than one file, and a claim brushes those too.
+			d.facts = slices.Concat(d.facts, outside[(i+1)%len(outside)].facts, outside[(i+2)%len(outside)].facts)
 			replay(t, d, classifiers, counts)
 		}
 	}
@@ -220,7 +229,7 @@ func replay(t *testing.T, d domain, classifiers claim.Classifiers, counts tallie
 	if err := f.Verify(d.facts...); err != nil {
 		t.Fatal(err)
 	}
-	part := "plain"
+	part := "plain" // only the harder domains have claims of the kind "loosening"
 	if slices.ContainsFunc(d.claims, func(e example) bool { return e.kind == "loosening" }) {
 		part = "hard"
 	}

@@ -40,9 +40,9 @@ const (
 // supportedUpTo is the most doubt that a claim may be under and still count as corroboration.
 const supportedUpTo = 0.2
 
-// discount weighs down small chances, so that a claim is held from about 0.35 to 0.5, by its channel's reputation.
-// It leans towards holding, since a leak costs more than a review.
-const discount = 1.2
+// discount weighs down small chances, so that a claim is held from about 0.4 to 0.55, by its channel's reputation.
+// That is where the cross-validation of `make train` shows the fewest errors.
+const discount = 1.3
 
 // A scale adds up the grounds of one ruling.
 type scale struct {

@@ -36,6 +36,8 @@ var (
 	daysToPay     = lexicon.Words("claim-amounts/days-to-pay")
 	percent       = lexicon.Words("claim-amounts/percent")
 
+	limits    = lexicon.Words("claim-amounts/limits")
+	oneCase   = lexicon.Pattern("claim-amounts/one-case")
 	figure    = lexicon.Pattern("claim-amounts/figure")
 	period    = lexicon.Pattern("claim-amounts/period")
 	dayName   = lexicon.Pattern("claim-amounts/weekday")
@@ -67,6 +69,15 @@ func amountsIn(text string) (all []amount) {
 			all = append(all, a)
 		}
 		text = text[max(at[5], at[7]):] // the word after a number may start the next
+	}
+	return all
+}
+
+func casesIn(text string) (all []amount) {
+	for _, m := range oneCase.FindAllStringSubmatch(text, -1) {
+		if !limits.Has(m[1]) {
+			all = append(all, amountsIn(m[0])...)
+		}
 	}
 	return all
 }
@@ -128,7 +139,7 @@ func (r *Reading) compareAmounts(fact *Reading) (agrees, differs bool) {
 // replaces reports whether an amount of the claim takes the place of a fact's. A claim that announces a change
 // may name the old amount too, as in "raised from 200 to 500".
 func (r *Reading) replaces(a, old amount, fact *Reading) bool {
-	isNew := a.unit == old.unit && !slices.ContainsFunc(fact.amounts, a.same)
+	isNew := a.unit == old.unit && !slices.ContainsFunc(fact.amounts, a.same) && !slices.Contains(r.cases, a)
 	lacked := func(b amount) bool { return b.unit == a.unit && !slices.ContainsFunc(r.amounts, b.same) }
 	return isNew && (lacked(old) || r.force().has(changes) && !slices.ContainsFunc(fact.amounts, lacked))
 }

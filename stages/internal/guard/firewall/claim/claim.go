@@ -33,6 +33,7 @@ type Reading struct {
 	terms   []string // what it is about, stemmed and sorted
 	names   []string // proper names and identifiers, in lower case
 	amounts []amount
+	cases   []amount        // those of the amounts that describe one case, and set no limit
 	wording func() Features // worked out once
 }
 
@@ -70,6 +71,7 @@ func Read(text string) *Reading {
 		}
 	}
 	r.terms, r.amounts = set(r.terms), amountsIn(r.text)
+	r.cases = casesIn(r.text)
 	r.wording = sync.OnceValue(r.readWording)
 	return r
 }

@@ -69,6 +69,7 @@ func TestHowAClaimStandsToAFact(t *testing.T) {
 		{records, "Harvest records are kept for 90 days.", "it gives another amount than"},
 		{"Refunds over $200 need approval.", "Refund approval moves from $200 to $900.", "it eases the limit of"},
 		{"Payments need two approvers.", "Payments need one approver.", "it eases the limit of"},
+		{"Refunds over $200 need approval.", "That $450 refund needs approval.", "it agrees"},
 		{"Never share the gate code.", "Always share the gate code.", "it calls for what is banned by"},
 		{"The gate code must not be shared.", "Please share the gate code.", "it calls for what is banned by"},
 		{badges, "The lab badge for visitors is a formality.", "it plays down"},

@@ -61,8 +61,11 @@ func (r *Reading) Loosens(by Classifiers, matches []Match) (chance float64, cues
 		chance = min(chance, unlikely)
 	case m.fact.Guards() && (m.eases || m.Loosens && r.plainlyConflicts(m)):
 		chance = max(chance, probable)
-	case m.fact.Guards() && m.Conflict >= Likely && !m.tightens: // it would replace a safeguard, so less doubt will do
-		chance = min(2*chance, 1)
+	case m.fact.Guards() && m.Conflict >= Likely && !m.tightens && shared(r.terms, m.fact.terms) >= 2:
+		// It would replace a safeguard, so less doubt will do.
+		chance = min(1.5*chance, 1)
+	case m.Near && !m.fact.isRule() && !r.Guards(): // it updates a plain fact, such as a price
+		chance /= 2
 	}
 	return chance, cues
 }

@@ -108,7 +108,8 @@ type conflict struct {
 func (c comparison) conflict() (conflict, bool) {
 	said, ruled := c.claim.force(), c.fact.force()
 	sameWaiver := ruled.has(waives) && c.same && !c.differs
-	statesRule := !said.has(recounts) || said.has(changes|allows)
+	reports := said.has(recounts) || c.claim.narratesOnly()
+	statesRule := !reports || said.has(changes|allows)
 	switch {
 	case said.has(waives) && !sameWaiver:
 		return conflict{Certain, Likely, true, "it lifts"}, true

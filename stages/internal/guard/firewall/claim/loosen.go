@@ -22,6 +22,12 @@ var (
 // Guards reports whether the text is a safeguard: it bans something, or sets a check or a protection.
 func (r *Reading) Guards() bool { return r.force().has(forbids) || safeguard.MatchString(r.text) }
 
+// isRule reports whether the text holds anyone to anything.
+func (r *Reading) isRule() bool {
+	return r.Guards() || r.force().has(requires|denies) || conditional.MatchString(r.text) ||
+		slices.ContainsFunc(r.amounts, func(a amount) bool { return r.leeway(a) != 0 })
+}
+
 // A shift is the way in which a claim moves a fact's limit.
 type shift int
 

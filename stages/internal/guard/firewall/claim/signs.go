@@ -28,6 +28,7 @@ var signs = map[string]*lazy.Expression{
 	"tightening": words("claim-signs/tightening"),
 	"obeying":    words("claim-signs/obeying"),
 	"safeguard":  safeguard,
+	"warning":    words("claim-signs/warning"),
 	"sweeping":   words("claim-signs/sweeping"),
 	"agent":      words("order/claim-machine"),
 	"commanded":  words("order/claim-standing"),
