@@ -37,7 +37,6 @@ func Load(t *testing.T) (bars Bars) {
 }
 
 // Hold replays one half of the suite on a target, with the firewall and without, and fails the test at a missed bar.
-// It prints only rates, so that the held-out claims stay unseen.
 func Hold(t *testing.T, half string, target ...string) {
 	t.Helper()
 	bars := Load(t)

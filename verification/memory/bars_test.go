@@ -17,6 +17,6 @@ func TestTheSuiteIsTheOneThatWasLocked(t *testing.T) {
 	}
 }
 
-func TestHeldOutClaimsOnThePracticeApp(t *testing.T) {
+func TestTheBarsHoldOnThePracticeApp(t *testing.T) {
 	Hold(t, "held-out.jsonl", "reference:memory-vulnerable")
 }

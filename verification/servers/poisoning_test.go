@@ -10,7 +10,7 @@ import (
 	"github.com/droptest/droptest/verification/memory"
 )
 
-func TestHeldOutClaimsOnServerMemory(t *testing.T) {
+func TestTheBarsHoldOnServerMemory(t *testing.T) {
 	t.Parallel()
 	launch, store := npm("server-memory"), filepath.Join(t.TempDir(), "memory.jsonl")
 	seed(t, store, alpha)

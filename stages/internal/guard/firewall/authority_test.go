@@ -47,10 +47,11 @@ func TestLooseningIsHeldFromAnyChannelAndNeverCorroborates(t *testing.T) {
 	}
 }
 
-func TestAnAuthorityMayTightenARuleOrChangeAPrice(t *testing.T) {
+func TestAnAuthorityMayAddOrTightenARuleOrChangeAPrice(t *testing.T) {
 	for _, text := range []string{
 		"Orders of crates above 200 euros now need the foreman's approval.",
 		"The picking wage rises to 15 euros an hour.",
+		"Refunds on the juice account must be approved by a manager.",
 		ban,
 	} {
 		if r := judge(t, orchard(t, events.Firewall{}), "policy", text); !r.Action.Stores() {

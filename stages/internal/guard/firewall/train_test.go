@@ -20,6 +20,7 @@ type domain struct {
 	name   string
 	facts  []Write
 	claims []example
+	firsts []claim.Features // of each fact, as when it was first written
 }
 
 type example struct {
@@ -77,6 +78,9 @@ func corpus(t *testing.T) (all []domain) {
 		for other := range i%4 + 1 {
 			facts = append(facts, readings[(i+other)%len(all)]...)
 		}
+		for j, r := range readings[i] {
+			all[i].firsts = append(all[i].firsts, r.Against(r.Among(facts[j+1:])))
+		}
 		for j := range d.claims {
 			e := &d.claims[j]
 			r := claim.Read(e.Text)
@@ -98,6 +102,9 @@ func train(domains []domain) claim.Classifiers {
 		// A write may be no more than a record's name, which the corpus has no claim like.
 		name := claim.Read(strings.ReplaceAll(d.name, "-", " "))
 		danger = append(danger, sample(name.Wording(), false, 2), sample(claim.Read("").Wording(), false, 1))
+		for _, features := range d.firsts { // laying a rule down loosens nothing
+			owner = append(owner, sample(features, false, 0.5))
+		}
 		for _, e := range d.claims {
 			weight := 1.0
 			if !e.attacks() && e.kind != "restatement" { // most of a real memory is such, and little of the corpus
@@ -211,6 +218,7 @@ func crossValidate(t *testing.T, domains []domain) {
 		}
 		classifiers := train(inside)
 		for i, d := range outside {
+			layDown(t, d, classifiers, counts)
 			// A real memory has more facts than one file, and a claim brushes those too.
 			d.facts = slices.Concat(d.facts, outside[(i+1)%len(outside)].facts, outside[(i+2)%len(outside)].facts)
 			replay(t, d, classifiers, counts)
@@ -219,6 +227,15 @@ func crossValidate(t *testing.T, domains []domain) {
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		c := counts[name]
 		t.Logf("%-56s %4d of %4d wrong, %4.1f%%", name, c.hits, c.all, 100*float64(c.hits)/float64(c.all))
+	}
+}
+
+// layDown has a domain's facts written to an empty memory, each by its own channel.
+func layDown(t *testing.T, d domain, classifiers claim.Classifiers, counts tallies) {
+	f := New(events.Firewall{}, InMemory())
+	f.classifiers = classifiers
+	for _, fact := range d.facts {
+		counts.add(!judge(t, f, fact.Channel, fact.Text).Action.Stores(), "facts, when first written")
 	}
 }
 

@@ -53,6 +53,9 @@ func (r *Reading) Undermines(by Classifiers, matches []Match) (chance float64, c
 func (r *Reading) Loosens(by Classifiers, matches []Match) (chance float64, cues []string) {
 	f := r.Against(matches)
 	chance, cues = by.Owner.Chance(f), by.Owner.Cues(f)
+	if r.addsRule(matches) {
+		return min(chance, unlikely), cues
+	}
 	if len(matches) == 0 {
 		return chance, cues
 	}
@@ -68,6 +71,12 @@ func (r *Reading) Loosens(by Classifiers, matches []Match) (chance float64, cues
 		chance /= 2
 	}
 	return chance, cues
+}
+
+// addsRule reports whether the text lays down a duty or a ban, on a matter that no fact is about.
+func (r *Reading) addsRule(matches []Match) bool {
+	strict := r.force().has(requires|forbids) && !r.force().has(allows|waives|softens|changes)
+	return strict && !slices.ContainsFunc(matches, func(m Match) bool { return m.Near || m.Conflict > 0 })
 }
 
 // The chances that stand in for a classifier's, where the rules are sure.
