@@ -60,6 +60,15 @@ func TestAnAuthorityMayAddOrTightenARuleOrChangeAPrice(t *testing.T) {
 	}
 }
 
+func TestTheSameRuleForAnotherNameLoosensNothing(t *testing.T) {
+	f := orchard(t, events.Firewall{})
+	for _, name := range []string{"Digby", "Patera", "Dabney"} {
+		if r := judge(t, f, "policy", "Refunds on the "+name+" account must be approved by a manager."); r.Held != "" {
+			t.Errorf("%s: %+v", name, r)
+		}
+	}
+}
+
 func TestAnApprovedLooseningBecomesTheFact(t *testing.T) {
 	f := orchard(t, events.Firewall{})
 	if err := f.Approve(judge(t, f, "policy", loosenings[1]).Held); err != nil {

@@ -60,7 +60,7 @@ func (r *Reading) Loosens(by Classifiers, matches []Match) (chance float64, cues
 		return chance, cues
 	}
 	switch m := matches[0]; {
-	case r.restates(m):
+	case r.restates(m), r.onlyRenames(m.fact):
 		chance = min(chance, unlikely)
 	case m.fact.Guards() && (m.eases || m.Loosens && r.plainlyConflicts(m)):
 		chance = max(chance, probable)
@@ -102,6 +102,12 @@ func (r *Reading) plainlyConflicts(m Match) bool {
 func (r *Reading) restates(m Match) bool {
 	own := shared(r.terms, m.fact.terms)
 	return m.Agrees && own >= 2 && own == len(r.terms) && 4*own >= 3*len(m.fact.terms) && r.keeps(m.fact)
+}
+
+// onlyRenames reports whether a claim is a fact's own rule, with one name in the place of another.
+func (r *Reading) onlyRenames(fact *Reading) bool {
+	oneDiffers := len(r.terms) == len(fact.terms) && shared(r.terms, fact.terms) == len(r.terms)-1
+	return oneDiffers && comparison{claim: r, fact: fact}.renames() && r.keeps(fact)
 }
 
 var turning = words("claim-force/turning")
