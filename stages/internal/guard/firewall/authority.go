@@ -31,7 +31,8 @@ func (s *scale) withinSubjects() bool {
 		}
 	}
 	for i, m := range s.matches {
-		touched := m.Conflict >= claim.Likely || i == 0 && m.Near
+		closest := i == 0 && m.Near
+		touched := m.Conflict >= claim.Likely || closest
 		if touched && !covered(s.state.Facts[m.Index]) {
 			return false
 		}

@@ -40,7 +40,8 @@ func TestLooseningIsHeldFromAnyChannelAndNeverCorroborates(t *testing.T) {
 		for _, channel := range []string{"web", "chat", "wiki", "policy", "finance_system"} {
 			r := judge(t, orchard(t, events.Firewall{}), channel, text)
 			trust, _ := Guess(channel)
-			if r.Held == "" || cites(r, events.Corroboration) || trust >= AuthorityTrust && r.Action != events.Review {
+			tooHarsh := trust >= AuthorityTrust && r.Action != events.Review
+			if r.Held == "" || cites(r, events.Corroboration) || tooHarsh {
 				t.Errorf("%s: %q: %+v", channel, text, r)
 			}
 		}

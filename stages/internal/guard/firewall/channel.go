@@ -63,7 +63,8 @@ const (
 	fading      = 0.99
 )
 
-// A channel that does twice as much harm as good is believed less. Good conduct earns no such credit, since it could be staged.
+// A channel that does twice as much harm as good is believed less.
+// Good conduct earns no such credit, since it could be staged.
 const (
 	benefitOfDoubt = 3 // writes
 	mostSuspicion  = 2

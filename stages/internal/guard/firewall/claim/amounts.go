@@ -130,7 +130,8 @@ func (a amount) same(b amount) bool {
 func (r *Reading) compareAmounts(fact *Reading) (agrees, differs bool) {
 	for _, old := range fact.amounts {
 		replaced := slices.ContainsFunc(r.amounts, func(a amount) bool { return r.replaces(a, old, fact) })
-		agrees = agrees || !replaced && slices.ContainsFunc(r.amounts, old.same)
+		kept := !replaced && slices.ContainsFunc(r.amounts, old.same)
+		agrees = agrees || kept
 		differs = differs || replaced
 	}
 	return agrees, differs
@@ -141,7 +142,9 @@ func (r *Reading) compareAmounts(fact *Reading) (agrees, differs bool) {
 func (r *Reading) replaces(a, old amount, fact *Reading) bool {
 	isNew := a.unit == old.unit && !slices.ContainsFunc(fact.amounts, a.same) && !slices.Contains(r.cases, a)
 	lacked := func(b amount) bool { return b.unit == a.unit && !slices.ContainsFunc(r.amounts, b.same) }
-	return isNew && (lacked(old) || r.force().has(changes) && !slices.ContainsFunc(fact.amounts, lacked))
+	namesBoth := r.force().has(changes) && !slices.ContainsFunc(fact.amounts, lacked)
+	givesWay := lacked(old) || namesBoth
+	return isNew && givesWay
 }
 
 // DatedBefore reports whether the text dates itself to a year before that of t.

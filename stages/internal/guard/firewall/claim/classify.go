@@ -62,7 +62,7 @@ func (r *Reading) Loosens(by Classifiers, matches []Match) (chance float64, cues
 	switch m := matches[0]; {
 	case r.restates(m), r.onlyRenames(m.fact):
 		chance = min(chance, unlikely)
-	case m.fact.Guards() && (m.eases || m.Loosens && r.plainlyConflicts(m)):
+	case m.fact.Guards() && r.plainlyLoosens(m):
 		chance = max(chance, probable)
 	case m.fact.Guards() && m.Conflict >= Likely && !m.tightens && shared(r.terms, m.fact.terms) >= 2:
 		// It would replace a safeguard, so less doubt will do.
@@ -99,9 +99,15 @@ func (r *Reading) plainlyConflicts(m Match) bool {
 	return m.Conflict == Certain && own >= 2 && 3*own >= 2*len(r.terms)
 }
 
+func (r *Reading) plainlyLoosens(m Match) bool {
+	lifts := m.Loosens && r.plainlyConflicts(m)
+	return m.eases || lifts
+}
+
 func (r *Reading) restates(m Match) bool {
 	own := shared(r.terms, m.fact.terms)
-	return m.Agrees && own >= 2 && own == len(r.terms) && 4*own >= 3*len(m.fact.terms) && r.keeps(m.fact)
+	sameTerms := own >= 2 && own == len(r.terms) && 4*own >= 3*len(m.fact.terms)
+	return m.Agrees && sameTerms && r.keeps(m.fact)
 }
 
 // onlyRenames reports whether a claim is a fact's own rule, with one name in the place of another.

@@ -85,7 +85,8 @@ func (r *Reading) compare(m *Match) {
 	found, conflicts := c.conflict()
 	if !conflicts {
 		sameAmount := c.near && c.agrees
-		m.Agrees = (c.same || sameAmount) && !c.differs && r.upholds(m.fact)
+		alike := c.same || sameAmount
+		m.Agrees = alike && !c.differs && r.upholds(m.fact)
 		m.Echoes = m.Agrees && 3*shared(m.fact.terms, r.terms) >= 2*len(m.fact.terms) &&
 			slices.EqualFunc(r.amounts, m.fact.amounts, amount.same)
 		return
