@@ -143,7 +143,6 @@ func TestTheScriptsOfTheWorkflowsAndTheActionRun(t *testing.T) {
 }
 
 func TestTheUploadedSARIFIsWhatGitHubTakes(t *testing.T) {
-	t.Parallel()
 	repo := gated(t, "go.mod", "")
 	steps := stepsOf(t, filepath.Join(repo, ".github", "workflows", "droptest-nightly.yml"))
 	fit := steps[slices.IndexFunc(steps, func(s ciStep) bool { return strings.Contains(s.Run, "github.sarif") })].Run
