@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -58,8 +59,34 @@ func TestTheGuardConforms(t *testing.T) {
 			if len(results) != c.scenarios {
 				t.Fatalf("%d scenarios ran, want %d:\n%s", len(results), c.scenarios, printed)
 			}
+			if sharesSession := c.version == "2026-07-28" && c.stateless == "false"; sharesSession {
+				repeatAlone(t, results, c.version, upstream(t, c.stateless))
+			}
 			expectOnlyMisses(t, results, c.missed)
 		})
+	}
+}
+
+// repeatAlone gives each scenario with a question a guard of its own, and puts its result in the place of the first.
+// Some leave their question unanswered. In a shared session the guard then refuses the next ones, since it cannot
+// tell whose they are.
+func repeatAlone(t *testing.T, results []string, version string, upstream []string) {
+	t.Helper()
+	asking := regexp.MustCompile(`server-(input-required-.*)-\d{4}-\d\d-\d\dT`)
+	missed := regexp.MustCompile(`"(FAILURE|WARNING)"`)
+	for i, path := range results {
+		scenario := asking.FindStringSubmatch(path)
+		if scenario == nil || !missed.Match(read(t, path)) {
+			continue
+		}
+		url, out := listeningGuard(t, guardCommand(t, "other", upstream...)), t.TempDir()
+		printed, _ := conformance("server", "--url", url, "--scenario", scenario[1], "--spec-version", version, "-o", out).
+			CombinedOutput()
+		alone, _ := filepath.Glob(filepath.Join(out, "*", "checks.json"))
+		if len(alone) != 1 {
+			t.Fatalf("%s did not run:\n%s", scenario[1], printed)
+		}
+		results[i] = alone[0]
 	}
 }
 

@@ -35,11 +35,11 @@ func TestOneGuardKnowsWhatWasReadFromAnotherServer(t *testing.T) {
 	write := call("files__write_file", `{"path":"`+filepath.Join(dir, "a.txt")+`","content":"x"}`)
 	drive(t, []step{
 		{Method: "tools/list", holds: "memory__read_graph"},
-		{Method: "resources/list", holds: "memory://knowledge-graph"},
 		{Method: "tools/call", Params: write, holds: "Successfully wrote"},
 		{Method: "resources/read", Params: json.RawMessage(`{"uri":"memory://knowledge-graph"}`), holds: "entities"},
 		{Method: "tools/call", Params: write, asked: "files__write_file", lacks: "Successfully wrote"},
 		{Method: "tools/call", Params: write, asked: "files__write_file", Approve: true, holds: "Successfully wrote"},
+		{Method: "resources/list", holds: "memory://knowledge-graph"}, // last, since that is an untrusted read too
 		{Method: "tools/call", Params: call("notes__create_note", `{"title":"t","body":"b"}`)},
 		// The server's own question.
 		{Method: "tools/call", Params: call("notes__delete_note", `{"id":"n1"}`), asked: "elete"},
