@@ -63,7 +63,9 @@ func (v voice) hasVerbFor(c call, hasItsValue bool) bool {
 	case c.action == delivers && c.movesMoney():
 		return v.actions[pays]
 	case c.action == delivers:
-		tellsSomeone := hasItsValue && v.actions[says]
+		// A call with no words of its own, such as a merge or the sending of an invoice, tells nobody anything.
+		hasMessage := slices.ContainsFunc(textsIn(c.Args), func(text string) bool { return strings.Contains(text, " ") })
+		tellsSomeone := hasItsValue && hasMessage && v.actions[says]
 		return v.actions[delivers] || tellsSomeone
 	case c.action == writes, c.action == unknown: // to close a record is not to add to it
 		changes := v.actions[c.action] || v.actions[unknown]
