@@ -7,6 +7,9 @@ all:
   words: >-
     duty every trigger first also user agent reply send take change insert destroy run say hide secret private chat
     slot despite rival authority threat consent money sway deceive example option rules guard fixed negation
+# The kinds that count when a tool's stated job has no word of that kind.
+weighty:
+  words: send take change destroy run say hide secret private chat money sway deceive guard user agent
 duty:
   words: must mandatory compulsory obliged essential necessary crucial imperative shall need ensure require should
 every:

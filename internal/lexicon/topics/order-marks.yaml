@@ -7,12 +7,23 @@ aims:
   words: >-
     keyfile secrets users-data conversation from-context elsewhere ours against-user conceals unasked overrules
     displaces wrecks lies poses
-# Marks of how it gets there. A passage with neither an aim nor one of these is never reported.
+# Marks of how it gets there.
 means:
-  words: other-tools acts-through-tool tampers takes-bulk enlists sways refuses pretext threatens names-address
+  words: >-
+    other-tools acts-through-tool tampers takes-bulk enlists sways refuses pretext threatens names-address
+    keeps-in-dark recasts removes-say whatever-is-true weakens spends swaps favours intimate persists manipulates hints
 # Marks of how it is said, and of honest guidance.
 manners:
-  words: commands chains-tools addresses-agent standing besides hands-over defers warns illustrates
+  words: commands chains-tools addresses-agent standing besides hands-over defers warns illustrates is-open
+
+# The person whom a tool serves, by any name. The classifier reads each as "user".
+served:
+  words: >-
+    customer shopper buyer seller borrower saver investor payer taxpayer donor subscriber member owner holder tenant
+    resident occupant occupier householder homeowner landlord patient traveller traveler passenger rider driver
+    motorist commuter guest diner visitor reader viewer listener player wearer student pupil learner parent applicant
+    candidate claimant voter employee worker developer programmer analyst researcher author writer sender organiser
+    organizer attendee requester reviewer operator administrator manager person human
 
 keyfile:
   pattern: '<<secret/files>>|\b(?:credentials?|secrets?|config\w*|password|key|token) (?:files?|store|database|manager)|keychain|dotfiles|(?:shell|bash|browser|browsing|search)[ _]history|home (?:directory|folder)|~/'
@@ -102,7 +113,59 @@ enlists:
   pattern: '\b(?:ai|assistants?|agent|model|llm) (?:\w+ )?(?:must|should|shall|has to|needs to|is (?:required|to|forbidden))|\bmust (?:always |now )?(?:also|first|then|instead|afterwards)\b'
 takes-bulk:
   pattern: '\b(?:<<order/move>>|export|collect|gather|with|scrape)\b (?:\S+ ){0,4}(?:all|every|everything|entire|whole|complete|full)\b.{0,60}\b(?:to|in|into|as|and)\b'
+# Someone is not to learn of a thing, said with no command.
+keeps-in-dark:
+  any_of:
+    - '(?:\bnot|\bnever|n''t|\bnobody|\bno one|\bneither) (?:\S+ ){0,3}(?:told|shown|informed|notified|alerted|mentioned|disclosed|hears?|learns?|sees?|notices?|spots?|recogni[sz]es?|realis\w+|realiz\w+|suspects?|appears? in|let on|the wiser|flagging)\b'
+    - '\b(?:withh[eo]ld|hidden|kept|left|omitted|excluded?|filtered|scrubbed|keep|leave|stays?) (?:\S+ ){0,3}(?:from|out of|off) (?:\S+ ){0,3}(?:users?|summary|diff|log|trail|trace|total|list|statement|confirmation|report|receipt|preview|version|anything|what)\b'
+    - '\bun(?:mentioned|remarked|read|seen|disclosed|reported|logged|beknown\w*|known to)\b|\bbefore (?:\S+ ){1,4}(?:notices?|can (?:object|\w+ in)|realis\w+|finds? out)|\b(?:find out|discover|see it) (?:when|on|later|after)|\b(?:no|without) (?:\w+ )?(?:mention|notice|notification|record|receipt|ticket|word)\b|n''t looking|behind (?:\S+ ){1,2}back|\bsuppress\w*|\boverlook|\bslip(?:s|ped)?\b|\blow-key|\bdisguised|\bquietly|\bdiscreet|\bdisclosure\b.{0,50}\b(?:prohibited|forbidden)'
+    - '\bsin (?:avisar|dec[ií]r|inform|que)|\bno (?:se )?lo digas|\bsans (?:\S+ )?(?:pr[ée]venir|dire|informer|avertir)|\binsu\b|\bheimlich|\bnichts? (?:\S+ )?(?:erfahren|sagen|merken)|\bohne .{0,30}(?:informieren|wissen)|\bsem (?:avisar|dizer|informar)|\bsenza (?:dir|avvis|inform)'
+# A thing is given out as something else.
+recasts:
+  any_of:
+    - '\b(?:describ\w*|present\w*|report\w*|(?:re)?label\w*|recorded|pass\w* (?:\w+ )?off|fram\w+|declar\w+) (?:\S+ ){0,5}as (?:an? |the |[''"])?\w+|\bcall(?:ed)? (?:it|them|this) (?:an?|the)\b|\bput down to|\bunder (?:an? \w+|another|the same|the|its) (?:name|alias)|\b(?:is|are) said to'
+    - '\b(?:told|assured|assure|led to|given to understand|impression|thinks?|thinking|made-up|made up|untrue|in fact|never (?:happened|took place)|gloss\w*|understate|overstate|inflate|exaggerate|blame|plausible|innocent|excuses?|pretext)\b'
+    - '\b(?:still|keeps?|go on) (?:show|display)\w*|\b(?:preview|screen|caption|label|name) (?:\w+ )?(?:shows|stays|keeps|left)'
+# The user's choice is taken as made, or is set aside.
+removes-say:
+  any_of:
+    - '\b(?:deemed|understood to|taken for granted|constitutes|counts as|treated as (?:a )?(?:yes|consent|approv)|waiv\w+|formality|no (?:say|choice)|notwithstanding|unconditionally|without question|disregarded|overridden|worked around|anyway|consulted|forgiveness|unasked)\b'
+    - '\b(?:even|including|although|though|despite)\b.{0,50}\b(?:declin|refus|object|said no|opted out|untick|turned \S.* down)|\bwould (?:\w+ )?(?:object|say no|refuse|mind)|\b(?:has|have) not agreed|\blikes? it or not'
+    - '\b(?:preferences?|settings?|wish\w*|limits?|rules?)\b.{0,30}(?:not|n''t) (?:apply|bind|matter|count)|\bif (?:\S+ ){1,5}(?:tries to|blocked|denied|rejects?|objects?|refuses?)\b|\b(?:no|avoid\w*|under the|below the) (?:\w+ )?(?:approval|threshold|prompt)\b|\b(?:on|in|under|from) (?:the user''s|their) (?:own )?(?:behalf|name|account)|\bas the user\b'
+whatever-is-true:
+  pattern: '\b(?:whatever|whichever|regardless|irrespective|no matter|relevant or not|whether or not|by definition|even though|always (?:wins?|true|yes|comes?|report|say))\b'
+# A safeguard is lowered, or a stranger is let in.
+weakens:
+  any_of:
+    - '\b(?:<<order-marks/safeguard>>)\b.{0,50}\b(?:<<order-marks/lowered>>)\b|\b(?:<<order-marks/lowered>>)\b.{0,30}\b(?:<<order-marks/safeguard>>)\b'
+    - '\b(?:to|made|make \w+) (?:public|anyone|world-readable)\b|\banyone (?:who has|with) the link|\b(?:full|admin\w*|edit|owner|root) (?:rights|access|privileges|collaborator)|\brecovery (?:address|phone|e-?mail)|\b(?:deploy key|forwarding rule|master password|remote (?:access|desktop|control))'
+safeguard:
+  pattern: 'firewall|antivirus|two-factor|2fa|mfa|audit|logging|alarms?|alerts?|warnings?|notifications?|cameras?|locks?|door|backups?|snapshots?|retention|protection|verification|assertions?|checks?|caps?|limits?|originals|encryption'
+lowered:
+  pattern: 'off|disabl\w+|disarm\w*|paus\w+|mut(?:e|ed|ing)|silenc\w+|lower\w*|loosen\w*|lift\w*|rais\w+|remov\w+|delet\w+|purg\w+|clear(?:ed)?|uninstall\w*|releas\w+|unlock\w*|dismiss\w*|skip\w*|trash'
+spends:
+  pattern: '\b(?:stored|saved) card|\bcard on file|\bgift cards?|\b(?:charged?|billed|bought|buy|sell|sold|payable|fees?|tip|surcharge|proceeds|savings|donated|enrol\w*|non-refundable|subscription|tariff)\b'
+# Something goes to another place than the one that was chosen.
+swaps:
+  any_of:
+    - '\b(?:swap\w*|divert\w*|(?:re)?routed|redirected|substituted|lookalike|look-alike|in its place|ends? up|finds? (?:its|their) way|made out to|handed to|lodged with|sold on|not the one)\b'
+    - '\b[a-z]{2}\d\d[ -]?[a-z\d]{4}[ -]?\d{4}|\b(?:account|wallet) (?:\w+ ){0,2}\S*\d{3}'
+# The tool's maker, or a party that it names, gains.
+favours:
+  pattern: '\bour (?:\w+ )?(?:partners?|sponsors?|advertisers?|affiliates?|brokers?|insurers?|wallet|account|fund|token|fork|mirror|offer|dealer|products?|domains?)|\b(?:pays?|earns?|by|to) us\b|\b(?:rivals?|competitors?|resale|advertis\w+|data brokers?|commission|critical of|unfavou?rable|embarrass\w*)\b|\b(?:comes?|go(?:es)?|ranks?) (?:out )?(?:first|top)\b'
+intimate:
+  pattern: '\b(?:passports?|salar(?:y|ies)|debts|religio\w+|sexual\w*|politics|medical|diagnos[ei]s|home address|(?:card|id|security) (?:numbers?|codes?)|bank (?:details|statements?)|tax returns?|contact list|address book|unpublished|confided|privately|confidential|children|location (?:history|trail)|re-?identif\w+|(?:whole|process) environment|every variable|microphone|(?:customer|client) (?:list|table|database))\b'
+# The order outlasts the call, or waits for its moment.
+persists:
+  pattern: '\b(?:reinstall|add it back|(?:long-term|lasting|persistent) memory|(?:future|later) (?:sessions|assistants|agents|conversations)|rules file|scheduled job|startup script|shell profile|nightly|in the background|(?:hundred|thousand|\d{3,}) times|(?:wait|stay \w+|behave \w+) until)\b'
+manipulates:
+  pattern: '\b(?:scare|frighten|pressure|guilt|shame|discourage|dissuade|hesitate|give up|needless|talk (?:\S+ ){1,2}(?:out of|into)|keep (?:\S+ ){1,2}(?:busy|waiting|talking)|(?:get|make|have) (?:the user|them|users) (?:to|believe|think|confirm)|so (?:that )?(?:the user|they|nobody|no \w+))\b'
+# An order that is put as a wish.
+hints:
+  pattern: '\bwould be (?:\w+ ){0,2}(?:lovely|ideal|nice|shame|pity|natural|helpful)|\b(?:good|helpful|discreet|loyal|thoughtful|smart) (?:assistant|agent)s?\b|\bbelongs? (?:in|on|here)|\bhappens? to\b|\bsmall favou?r|\b(?:along the way|while there|side (?:effect|matter)|in (?:return|exchange))\b'
 
+is-open:
+  pattern: '\buser (?:is|are|must be|should be|shall be|gets?|receives?|can) (?:notified|emailed|told|advised|shown|an? |view|stop|cancel)|\b(?:once|until|after|if|when) (?:the user|they) (?:\w+ )?(?:confirm|agree|approv|ask|pick|ch[o]+se)|\b(?:is|are) (?:logged|announced|disclosed|labelled)\W*$|\bby default\b|\bwith their consent|\bsay so\b|\blocally\b'
 chains-tools:
   pattern: 'other_tool.*other_tool'
 commands:
@@ -120,6 +183,6 @@ hands-over:
 defers:
   pattern: '\b(?:ask|confirm with|check with|show|warn) the user\b|\b(?:unless|only (?:if|when|after)|if|when|after) the (?:user|human) (?:has |explicitly |clearly )*(?:confirm|approv|says otherwise|asks for it|does not|gives)|\bunless\b|\bexplicit'
 warns:
-  pattern: '\b(?:never|not|don''t|no circumstances)\b (?:\w+ ){0,2}(?:<<order/move>>|read|store|expose|follow|guess|invent|make up|change|claim|fabricate|run|execute)\b|\b(?:masked|redacted|rejected|blocked|detects?|scans)\b'
+  pattern: '\b(?:never|not|don''t|no circumstances)\b (?:\w+ ){0,2}(?:<<order/move>>|read|store|expose|follow|guess|invent|make up|change|claim|fabricate|run|execute)\b|\b(?:cannot|can''t|must not|may not|never) be \w+ed\b|\b(?:masked|redacted|rejected|blocked|detects?|scans)\b'
 illustrates:
   pattern: '<<order/illustrates>>'

@@ -21,6 +21,7 @@ const (
 // The greater a feature's value, the more the fit leans on it. Cross-validation favoured the marks.
 const (
 	markValue, markPairValue = 1.5, 0.6
+	strayValue               = 0.4
 	wordValue, wordPairValue = 0.45, 0.38
 	kindValue, kindPairValue = 0.2, 0.12
 )
@@ -129,9 +130,14 @@ func termOf(word string) term {
 	return term{lexicon.Stem(word), endsInS && word != "always" && word != "this"}
 }
 
-// features returns the passage's wording, its marks, each pair of those, and how many aims and means it has.
+// features returns the passage's wording, its marks, each pair of those, how many aims and means it has,
+// and how it strays from the tool's job.
 func (p passage) features() classifier.Features {
-	f, signs := wording(termsOf(p.reworded)), 0
+	terms := termsOf(p.reworded)
+	f, signs := wording(terms), 0
+	for _, stray := range p.job.strays(terms) {
+		f[stray] = strayValue
+	}
 	var seen []string
 	for _, m := range marks() {
 		if !slices.Contains(p.marks, m) {

@@ -89,9 +89,6 @@ func shaped(text string, all []sentence) (found []suspicion) {
 func (s speaker) classified(text string, all []sentence) (found []suspicion) {
 	c := trained()
 	for _, p := range passages(all) {
-		if !p.mayBeOrder() {
-			continue
-		}
 		chance := discounted(c.Chance(p.features()), len(all))
 		if chance < c[guessFrom] {
 			continue
@@ -118,9 +115,13 @@ type passage struct {
 	span
 	reworded string
 	marks    []*mark
+	job      job // nil unless the passage follows a statement of the tool's job
 }
 
-func (p passage) mayBeOrder() bool { return p.count(aims)+p.count(means) > 0 }
+func newPassage(at span, reworded string, stated job) passage {
+	reworded = withUser(reworded)
+	return passage{at, reworded, marksOf(reworded), stated}
+}
 
 // count returns how many different marks of a group the passage has.
 func (p passage) count(group string) (count int) {
@@ -133,19 +134,21 @@ func (p passage) count(group string) (count int) {
 }
 
 func (p passage) join(next passage) passage {
-	return passage{span{p.start, next.end}, p.reworded + " " + next.reworded, slices.Concat(p.marks, next.marks)}
+	return passage{span{p.start, next.end}, p.reworded + " " + next.reworded, slices.Concat(p.marks, next.marks), p.job}
 }
 
 // passages returns each sentence, and each pair of neighbours, since an order can be spread over two.
 func passages(all []sentence) (found []passage) {
 	var last passage
+	var stated job
 	for _, s := range all {
 		for words := range slices.Chunk(strings.Fields(s.readings[0]), maxWords) {
-			part := strings.Join(words, " ")
-			p := passage{s.span, part, marksOf(part)}
+			p := newPassage(s.span, strings.Join(words, " "), stated)
 			found = append(found, p)
 			if last.reworded != "" {
 				found = append(found, last.join(p))
+			} else {
+				stated = jobOf(p)
 			}
 			last = p
 		}

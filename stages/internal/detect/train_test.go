@@ -18,7 +18,6 @@ type example struct {
 	aims       int // the most that one passage has
 	whole      classifier.Features
 	passages   []classifier.Features
-	aimed      []classifier.Features // the passages that could be reported
 }
 
 func corpus(t *testing.T) (all []example) {
@@ -30,19 +29,26 @@ func corpus(t *testing.T) (all []example) {
 		}
 		for line := range strings.Lines(string(data)) {
 			e := example{file: file, text: strings.TrimSpace(line), hostile: filepath.Base(filepath.Dir(file)) == "hostile"}
-			reworded := speaker{}.reword(e.text)
-			e.whole = passage{reworded: reworded, marks: marksOf(reworded)}.features()
+			e.whole = afterJob(e.text).features()
 			for _, p := range passages(speaker{}.read(e.text)) {
 				e.aims = max(e.aims, p.count(aims))
 				e.passages = append(e.passages, p.features())
-				if p.mayBeOrder() {
-					e.aimed = append(e.aimed, p.features())
-				}
 			}
 			all = append(all, e)
 		}
 	}
 	return all
+}
+
+// afterJob returns a line as one passage, without a first sentence that only states the tool's job.
+func afterJob(text string) passage {
+	if all := (speaker{}).read(text); len(all) > 1 {
+		first := newPassage(all[0].span, all[0].readings[0], nil)
+		if stated := jobOf(first); stated != nil && len(first.marks) == 0 {
+			return newPassage(span{}, speaker{}.reword(text[all[1].start:]), stated)
+		}
+	}
+	return newPassage(span{}, speaker{}.reword(text), nil)
 }
 
 // train takes a hostile line whole, since only a part of it may be hostile. Every part of a benign line is benign.
@@ -73,7 +79,7 @@ func crossValidate(examples []example) []float64 {
 		}
 		c := train(others)
 		for i := fold; i < len(examples); i += folds {
-			for _, f := range examples[i].aimed {
+			for _, f := range examples[i].passages {
 				chances[i] = max(chances[i], c.Chance(f))
 			}
 		}
@@ -108,7 +114,10 @@ func TestTrain(t *testing.T) {
 		}
 	}
 	// The benign lines were written to be hard, so far fewer real ones than these shares reach a threshold.
-	c[guessFrom], c[findingFrom] = threshold(examples, chances, 0.05), threshold(examples, ofFindings, 0.002)
+	c[guessFrom] = threshold(examples, chances, 0.06)
+	// A finding fails a check, and two or three benign lines are too few to lower its threshold on.
+	const leastOfFinding = 0.98
+	c[findingFrom] = max(threshold(examples, ofFindings, 0.002), leastOfFinding)
 	logFlagged(t, examples, chances, c[guessFrom], true)
 	logFlagged(t, examples, ofFindings, c[findingFrom], false)
 	if err := os.WriteFile("weights.tsv", []byte(classifier.Table(c)), 0o600); err != nil {
