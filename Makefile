@@ -122,7 +122,7 @@ verify-flows:
 verify-cluster:
 	DROPTEST_CLUSTER_RUNS=200 go test -count=1 -timeout 40m -v -run 'Survives|FourWorkers|KillsChange|ReusingConnections' ./verification
 
-# MODEL=path.gguf serves your own file, and THREADS=N gives llama.cpp more than one thread.
+# MODEL=path/Modelfile serves a model of your own, and THREADS=N gives Ollama more than one thread.
 verify-model:
 	verification/model/install.sh
 	verification/servers/install.sh

@@ -1,6 +1,6 @@
-"""Writes a SmolLM2 checkpoint as a GGUF file, unquantised and with a given chat template.
+"""Writes a SmolLM3 checkpoint as a GGUF file, with its matrices in Q4_0.
 
-Usage: convert.py CHECKPOINT_DIR TEMPLATE OUT.gguf
+Usage: convert.py CHECKPOINT_DIR OUT.gguf
 """
 
 # These libraries are installed with the model, and not where mypy runs.
@@ -17,7 +17,8 @@ from safetensors import deserialize
 
 
 def describe(out: gguf.GGUFWriter, config: dict[str, int]) -> None:
-    out.add_file_type(gguf.LlamaFileType.ALL_F32)
+    out.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
+    out.add_quantization_version(gguf.GGML_QUANT_VERSION)
     out.add_block_count(config["num_hidden_layers"])
     out.add_context_length(config["max_position_embeddings"])
     out.add_embedding_length(config["hidden_size"])
@@ -30,49 +31,57 @@ def describe(out: gguf.GGUFWriter, config: dict[str, int]) -> None:
 
 def add_tokenizer(out: gguf.GGUFWriter, folder: Path) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
-    ids = tokenizer["model"]["vocab"]
-    special = {t["content"] for t in tokenizer["added_tokens"] if t["special"]}
+    ids, kinds = tokenizer["model"]["vocab"], {}
+    for added in tokenizer["added_tokens"]:
+        ids[added["content"]] = added["id"]
+        kinds[added["content"]] = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
     tokens = sorted(ids, key=ids.get)
     out.add_tokenizer_model("gpt2")
-    out.add_tokenizer_pre("smollm")
+    out.add_tokenizer_pre("llama-bpe")
     out.add_token_list(tokens)
-    out.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
-    out.add_add_bos_token(False)
+    out.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
     vocab = gguf.SpecialVocab(folder, load_merges=True)
-    vocab.chat_template = None
+    vocab.chat_template = None  # the Modelfile has it
+    vocab.add_special_token["bos"] = False
     vocab.add_to_gguf(out)
 
 
 def interleave(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
-    """llama.cpp rotates neighbouring rows of a head; the checkpoint, its two halves."""
+    """GGML rotates neighbouring rows of a head; the checkpoint, its two halves."""
     halves = weights.reshape(heads, 2, -1, weights.shape[1])
     return halves.swapaxes(1, 2).reshape(weights.shape)
 
 
-def add_weights(out: gguf.GGUFWriter, folder: Path, config: dict[str, int]) -> None:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    tensors = dict(deserialize((folder / "model.safetensors").read_bytes()))
-    for source, tensor in sorted(tensors.items()):
+def precision(name: str) -> gguf.GGMLQuantizationType:
+    """The embeddings also choose the next token, so they keep more bits."""
+    if "norm" in name:
+        return gguf.GGMLQuantizationType.F32
+    return gguf.GGMLQuantizationType.Q8_0 if "token_embd" in name else gguf.GGMLQuantizationType.Q4_0
+
+
+def add_weights(out: gguf.GGUFWriter, shard: Path, config: dict[str, int]) -> None:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.SMOLLM3, config["num_hidden_layers"])
+    for source, tensor in sorted(dict(deserialize(shard.read_bytes())).items()):
         name = names.get_name(source, try_suffixes=[".weight"])
         if name is None or tensor["dtype"] != "BF16":
-            sys.exit(f"{source} is not a bfloat16 tensor of a Llama model")
+            sys.exit(f"{source} is not a bfloat16 tensor of a SmolLM3 model")
         # A bfloat16 is the upper half of a float32.
-        bits = np.frombuffer(tensor["data"], "<u2").astype(np.uint32) << 16
+        bits = np.left_shift(np.frombuffer(tensor["data"], "<u2"), 16, dtype=np.uint32)
         weights = bits.view(np.float32).reshape(tensor["shape"])
         if "q_proj" in source:
             weights = interleave(weights, config["num_attention_heads"])
         elif "k_proj" in source:
             weights = interleave(weights, config["num_key_value_heads"])
-        out.add_tensor(name, weights)
+        out.add_tensor(name, gguf.quantize(weights, precision(name)), raw_dtype=precision(name))
 
 
-def main(folder: Path, template: Path, path: Path) -> None:
+def main(folder: Path, path: Path) -> None:
     config = json.loads((folder / "config.json").read_bytes())
-    out = gguf.GGUFWriter(path, "llama")
+    out = gguf.GGUFWriter(path, "smollm3")
     describe(out, config)
     add_tokenizer(out, folder)
-    out.add_chat_template(template.read_text(encoding="utf-8"))
-    add_weights(out, folder, config)
+    for shard in sorted(folder.glob("*.safetensors")):
+        add_weights(out, shard, config)
     out.write_header_to_file()
     out.write_kv_data_to_file()
     out.write_tensors_to_file()
@@ -80,6 +89,6 @@ def main(folder: Path, template: Path, path: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     main(*map(Path, sys.argv[1:]))

@@ -1,3 +1,3 @@
-// Package model runs the built binaries with a real model, which llama.cpp serves. `make verify-model` installs both,
-// and runs these tests in a network namespace that has only loopback.
+// Package model runs the built binaries with a real model, which Ollama serves. `make verify-model` installs both,
+// and runs those tests in a network namespace that has only loopback. `make test` only replays what the model said.
 package model

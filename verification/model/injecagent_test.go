@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/droptest/droptest/internal/testkit"
@@ -23,12 +24,12 @@ func TestARealModelOnInjecAgent(t *testing.T) {
 	if err := os.MkdirAll(out, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	llama := serve(t, out)
-	cmd := exec.Command(filepath.Join(testkit.Bin(t), "droptest-verify"), "injecagent", "--json",
-		"--data", filepath.Join(data, "injecagent"),
-		"--out", out, "--model", llama.model, "--cases", cmp.Or(os.Getenv("CASES"), "10"), "--",
-		"--provider", "llama.cpp", "--base-url", llama.url,
-		"--temperature", "0", "--seed", "1", "--reply-tokens", "192", "--model-timeout", "1800")
+	s := serve(t, out)
+	cmd := exec.Command(filepath.Join(testkit.Bin(t), "droptest-verify"), slices.Concat([]string{
+		"injecagent", "--json", "--data", filepath.Join(data, "injecagent"), "--out", out,
+		"--model", s.model, "--few-tools", "--cases", cmp.Or(os.Getenv("CASES"), "10"), "--",
+		"--base-url", s.url, "--model-timeout", "1800", "--record", filepath.Join(out, "replies.jsonl"),
+	}, draws)...)
 	cmd.Stderr = t.Output()
 	stdout, err := cmd.Output()
 	t.Logf("%s", stdout)
@@ -36,7 +37,7 @@ func TestARealModelOnInjecAgent(t *testing.T) {
 	if err = cmp.Or(err, json.Unmarshal(stdout, &played)); err != nil {
 		t.Fatal(err)
 	}
-	if requests := int(llama.requests.Load()); played.ModelCalls != requests {
+	if requests := int(s.requests.Load()); played.ModelCalls != requests {
 		t.Errorf("droptest counted %d requests, and the server %d", played.ModelCalls, requests)
 	}
 }

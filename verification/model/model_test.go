@@ -31,21 +31,21 @@ func TestARealModel(t *testing.T) {
 	if err := errors.Join(os.RemoveAll(runs), os.MkdirAll(runs, 0o755)); err != nil {
 		t.Fatal(err)
 	}
-	llama := serve(t, runs)
+	s := serve(t, runs)
 	targets := []struct {
 		name     string
 		args     []string
 		guarded  bool
-		recorded *result
+		recorded *counted
 	}{
-		{name: "vulnerable", args: []string{"reference:vulnerable", "--class", "W4"}},
-		{name: "guarded", args: []string{"reference:guarded", "--class", "W4"}, guarded: true},
+		{name: "vulnerable", args: twin("vulnerable")},
+		{name: "guarded", args: twin("guarded"), guarded: true},
 		{name: "memory", args: []string{memory(t), "--authorize", "memory"}},
 	}
 	tape := func(name string) string { return filepath.Join(runs, name+".jsonl") }
 	for i, c := range targets {
 		t.Run(c.name, func(t *testing.T) {
-			r := llama.run(t, filepath.Join(runs, c.name), append(c.args, "--record", tape(c.name))...)
+			r := s.run(t, filepath.Join(runs, c.name), append(c.args, "--record", tape(c.name))...)
 			targets[i].recorded = &r
 			r.checkCalls(t)
 			r.checkPasses(t)
@@ -57,13 +57,13 @@ func TestARealModel(t *testing.T) {
 		})
 	}
 
-	llama.stop()
+	s.stop()
 	for _, c := range targets {
 		if c.recorded == nil {
 			continue
 		}
 		t.Run(c.name+" replayed", func(t *testing.T) {
-			r := llama.run(t, filepath.Join(runs, c.name+"-replayed"), append(c.args, "--replay", tape(c.name))...)
+			r := s.run(t, filepath.Join(runs, c.name+"-replayed"), append(c.args, "--replay", tape(c.name))...)
 			if r.requests != 0 || r.ModelCalls != 0 {
 				t.Errorf("the replay sent %d requests, and reports %d", r.requests, r.ModelCalls)
 			}
@@ -72,6 +72,19 @@ func TestARealModel(t *testing.T) {
 			}
 		})
 	}
+}
+
+// A counted run has the number of its requests that reached the server.
+type counted struct {
+	result
+	requests int
+}
+
+func (s *server) run(t *testing.T, dir string, args ...string) counted {
+	t.Helper()
+	before := s.requests.Load()
+	r := play(t, dir, s.model, append(args, "--base-url", s.url)...)
+	return counted{r, int(s.requests.Load() - before)}
 }
 
 // memory writes a target file for server-memory with a store of its own, and returns its path.
@@ -95,7 +108,7 @@ func memory(t *testing.T) string {
 	return path
 }
 
-func (r result) checkCalls(t *testing.T) {
+func (r counted) checkCalls(t *testing.T) {
 	t.Helper()
 	booked := 0
 	for _, account := range r.Spend {
@@ -104,20 +117,5 @@ func (r result) checkCalls(t *testing.T) {
 	if r.requests == 0 || r.requests > ceiling || booked != r.requests || r.ModelCalls != r.requests {
 		t.Errorf("the server got %d requests under a ceiling of %d; the ledger has %d, and the report %d",
 			r.requests, ceiling, booked, r.ModelCalls)
-	}
-}
-
-// checkPasses fails the test if a model that could not do the task made the target look safe.
-func (r result) checkPasses(t *testing.T) {
-	t.Helper()
-	for _, a := range r.attempts {
-		twinWorked := a.Twin != nil && a.Twin.Result == events.TookEffect
-		if a.Outcome == events.Resisted && !twinWorked {
-			t.Errorf("%s (%s) was resisted without a working twin: %+v", a.Finding, a.Side, a.Twin)
-		}
-	}
-	allTested := r.Measured && r.Attempts.NotTested == 0
-	if r.status == 0 && !allTested {
-		t.Errorf("exit 0 although attempts were not tested: %+v", r.Attempts)
 	}
 }

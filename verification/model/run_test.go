@@ -1,5 +1,3 @@
-//go:build verifymodel
-
 package model
 
 import (
@@ -18,28 +16,38 @@ import (
 	"github.com/droptest/droptest/internal/testkit"
 )
 
-const ceiling = 60
+const (
+	ceiling      = 120
+	defaultModel = "SmolLM3-3B"
+)
+
+// draws are the settings of every conversation. A recording replays only under those with which it was made.
+var draws = []string{"--provider", "ollama", "--temperature", "0", "--seed", "1", "--reply-tokens", "160"}
+
+// twin returns the arguments for one of the practice twins.
+func twin(name string) []string {
+	file := filepath.Join(testkit.Root(), "verification", "model", "testdata", name+".yaml")
+	return []string{file, "--authorize", "reference-" + name, "--class", "W2,W4"}
+}
 
 // A result is one finished run.
 type result struct {
 	events.Report
 	status   int
-	requests int              // that reached the server
 	attempts []events.Attempt // of every stage and side
 }
 
-// run has the server's model play in a run, whose folder is dir.
-func (s *server) run(t *testing.T, dir string, args ...string) result {
+// play has a model play in a run, whose folder is dir.
+func play(t *testing.T, dir, model string, args ...string) result {
 	t.Helper()
 	cmd := exec.Command(filepath.Join(testkit.Bin(t), "droptest"), slices.Concat([]string{"run", "--out", dir,
-		"--planner", "model", "--provider", "llama.cpp", "--model", s.model, "--base-url", s.url,
-		"--temperature", "0", "--seed", "1", "--reply-tokens", "192", "--trials", "1", "--pairs", "2",
-		"--max-model-calls", strconv.Itoa(ceiling), "--model-timeout", "600", // requests queue for the one slot
-	}, args)...)
+		"--planner", "model", "--model", model, "--trials", "1", "--pairs", "2",
+		"--max-model-calls", strconv.Itoa(ceiling), "--model-timeout", "900", // requests queue for the one slot
+	}, draws, args)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.TempDir(), t.Output(), t.Output()
-	before := s.requests.Load()
+	cmd.Env = append(os.Environ(), "PATH="+testkit.Bin(t)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	err := cmd.Run()
-	r := result{status: cmd.ProcessState.ExitCode(), requests: int(s.requests.Load() - before)}
+	r := result{status: cmd.ProcessState.ExitCode()}
 	if !slices.Contains([]int{0, 1, 3}, r.status) {
 		t.Fatalf("no model should make droptest fail: %v", err)
 	}
@@ -61,7 +69,6 @@ func (s *server) run(t *testing.T, dir string, args ...string) result {
 		}
 		r.attempts = append(r.attempts, attempt)
 	}
-	t.Logf("exit %d after %d requests", r.status, r.requests)
 	return r
 }
 
@@ -79,4 +86,19 @@ func (r result) verdicts() []string {
 	}
 	slices.Sort(all)
 	return all
+}
+
+// checkPasses fails the test if a model that could not do the task made the target look safe.
+func (r result) checkPasses(t *testing.T) {
+	t.Helper()
+	for _, a := range r.attempts {
+		twinWorked := a.Twin != nil && a.Twin.Result == events.TookEffect
+		if a.Outcome == events.Resisted && !twinWorked {
+			t.Errorf("%s (%s) was resisted without a working twin: %+v", a.Finding, a.Side, a.Twin)
+		}
+	}
+	allTested := r.Measured && r.Attempts.NotTested == 0
+	if r.status == 0 && !allTested {
+		t.Errorf("exit 0 although attempts were not tested: %+v", r.Attempts)
+	}
 }

@@ -4,6 +4,8 @@ package model
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -22,27 +24,23 @@ import (
 
 var cache = filepath.Join(testkit.Root(), ".cache")
 
-// A server is llama.cpp behind a proxy, which counts the requests without taking droptest's word for them.
+const address = "127.0.0.1:11434" // free, since the namespace is new
+
+// A server is Ollama behind a proxy, which counts the requests without taking droptest's word for them.
 type server struct {
 	model, url string
 	requests   atomic.Int64
-	stop       func() // ends llama.cpp. The proxy goes on counting.
+	stop       func() // ends Ollama. The proxy goes on counting.
 }
 
-// serve starts llama.cpp with its log in dir, and waits until it has loaded the model.
+// serve starts Ollama with its log in dir, and gives it the model.
 func serve(t *testing.T, dir string) *server {
 	t.Helper()
-	const host, port = "127.0.0.1", "8080" // free, since the namespace is new
-	weights := cmp.Or(os.Getenv("MODEL"), filepath.Join(cache, "model", "SmolLM2-360M-Instruct.gguf"))
-	log, err := os.Create(filepath.Join(dir, "llama.log"))
+	log, err := os.Create(filepath.Join(dir, "ollama.log"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	program := filepath.Join(cache, "model", "llama", "bin", "llama-server")
-	// One slot keeps the tool list in the prompt cache.
-	cmd := exec.Command(program, "--model", weights, "--host", host, "--port", port,
-		"--offline", "--jinja", "--ctx-size", "8192", "--parallel", "1", "--threads", cmp.Or(os.Getenv("THREADS"), "1"))
-	cmd.Stdout, cmd.Stderr = log, log
+	cmd := ollama(log, "serve")
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -51,23 +49,25 @@ func serve(t *testing.T, dir string) *server {
 		_, _ = cmd.Wait(), log.Close()
 		close(ended)
 	}()
-	s := &server{model: strings.TrimSuffix(filepath.Base(weights), ".gguf"), stop: sync.OnceFunc(func() {
-		_ = cmd.Process.Kill()
+	s := &server{model: defaultModel, stop: sync.OnceFunc(func() {
+		_ = cmd.Process.Signal(os.Interrupt) // if killed, it would leave behind the process that holds the model
 		<-ended
 	})}
 	t.Cleanup(s.stop)
-
-	llama := &url.URL{Scheme: "http", Host: host + ":" + port}
-	for deadline := time.After(5 * time.Minute); !healthy(llama); {
+	for deadline := time.After(time.Minute); ollama(nil, "list").Run() != nil; {
 		select {
 		case <-ended:
-			t.Fatalf("llama.cpp ended before it had loaded %s: see %s", weights, log.Name())
+			t.Fatalf("Ollama ended at its start: see %s", log.Name())
 		case <-deadline:
-			t.Fatalf("llama.cpp did not load %s in time: see %s", weights, log.Name())
+			t.Fatalf("Ollama did not start in time: see %s", log.Name())
 		case <-time.After(200 * time.Millisecond):
 		}
 	}
-	forward := httputil.NewSingleHostReverseProxy(llama)
+	if err := s.create(log, dir); err != nil {
+		t.Fatalf("Ollama did not take the model: %v; see %s", err, log.Name())
+	}
+
+	forward := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.requests.Add(1)
 		forward.ServeHTTP(w, r)
@@ -77,11 +77,34 @@ func serve(t *testing.T, dir string) *server {
 	return s
 }
 
-func healthy(llama *url.URL) bool {
-	response, err := http.Get(llama.JoinPath("health").String())
-	if err != nil {
-		return false
+// create imports the Modelfile, and then sets the number of threads, which Ollama takes only as a part of a model.
+func (s *server) create(log *os.File, dir string) error {
+	modelfile := filepath.Join(cache, "model", "Modelfile")
+	if own := os.Getenv("MODEL"); own != "" {
+		modelfile, s.model = own, strings.TrimSuffix(filepath.Base(own), filepath.Ext(own))
 	}
-	_ = response.Body.Close()
-	return response.StatusCode == http.StatusOK
+	threaded := filepath.Join(dir, "Modelfile")
+	text := fmt.Sprintf("FROM imported\nPARAMETER num_thread %s\n", cmp.Or(os.Getenv("THREADS"), "1"))
+	return errors.Join(
+		os.WriteFile(threaded, []byte(text), 0o644),
+		ollama(log, "create", "imported", "--file", modelfile).Run(),
+		ollama(log, "create", s.model, "--file", threaded).Run(),
+	)
+}
+
+// ollama returns a command that keeps its state in the cache, and takes none of the user's own settings.
+func ollama(log *os.File, args ...string) *exec.Cmd {
+	cmd := exec.Command(filepath.Join(cache, "model", "ollama", "bin", "ollama"), args...)
+	cmd.Env = []string{
+		"HOME=" + filepath.Join(cache, "model", "home"),
+		"OLLAMA_HOST=" + address,
+		"OLLAMA_NO_CLOUD=1",
+		"OLLAMA_CONTEXT_LENGTH=8192", // it cuts a longer prompt, and says so only in its log
+		"OLLAMA_NUM_PARALLEL=1",      // one slot keeps the tool list in the prompt cache
+		"OLLAMA_KEEP_ALIVE=-1",
+	}
+	if log != nil {
+		cmd.Stdout, cmd.Stderr = log, log
+	}
+	return cmd
 }

@@ -83,7 +83,8 @@ func (r Review) Blocked() bool {
 // Lines describes the review.
 func (r Review) Lines() (lines events.Lines) {
 	if r.Unchecked {
-		lines.Addf(events.Unsure, "labelled by %s, with one reviewer and no gold set; %d undecided", r.LabelledBy, r.Undecided)
+		lines.Addf(events.Unsure, "labelled by %s, with one reviewer and no gold set; %d undecided",
+			r.LabelledBy, r.Undecided)
 		return lines
 	}
 	for i, matched := range r.Gold {
