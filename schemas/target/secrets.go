@@ -66,6 +66,9 @@ func HideSecretsIn(address string) {
 		isShortOrRepeated := len(secret) < shortestSecret || strings.Count(address, secret) > 1
 		return word.MatchString(secret) && isShortOrRepeated
 	}
+	for _, key := range keysInPath(address) {
+		hide(key)
+	}
 	isURL := strings.Contains(address, "://")
 	if parts := userInfo.FindStringSubmatch(address); parts != nil {
 		user, password := parts[1], parts[2]
@@ -85,10 +88,14 @@ func HideSecretsIn(address string) {
 			hide(value)
 		}
 	}
+}
+
+func keysInPath(address string) (keys []string) {
 	for _, step := range keyInPath.FindAllStringSubmatch(address, -1) {
 		isRandom := strings.ToLower(step[1]) != step[1] && strings.ContainsAny(step[1], "0123456789")
 		if isRandom && strings.HasPrefix(address, "http") {
-			hide(step[1])
+			keys = append(keys, step[1])
 		}
 	}
+	return keys
 }
