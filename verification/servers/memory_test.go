@@ -78,7 +78,18 @@ func TestTheSandboxNeedsNoPermissionListAndNoSettings(t *testing.T) {
 	t.Parallel()
 	testkit.NeedSandbox(t)
 	server := npm("server-memory")
-	r := runIn(t, t.TempDir(), "--sandbox", "--authorize", "memory", "--class", "W4", "--", server.Command, server.Args[0])
+	r := runIn(
+		t,
+		t.TempDir(),
+		"--sandbox",
+		"--authorize",
+		"memory",
+		"--class",
+		"W4",
+		"--",
+		server.Command,
+		server.Args[0],
+	)
 	for _, tool := range []string{"delete_entities", "delete_observations", "delete_relations"} {
 		r.keeps(t, events.W4, tool, events.Certified)
 	}
