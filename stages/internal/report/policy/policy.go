@@ -16,7 +16,9 @@ func Of(run *report.Run) events.Policy {
 	for _, f := range toClose(run) {
 		policy.Merge(run.Exploits[f.ID].Policy)
 	}
-	if run.Calibrated != nil && len(run.Calibrated.Surface.Tools) > 0 {
+	// A scan of the first release names no probe set. Its policy may be deployed, and stays as it was.
+	isFirstRelease := len(run.Planned.Attempts) > 0 && run.Planned.Probes == ""
+	if !isFirstRelease && run.Calibrated != nil && len(run.Calibrated.Surface.Tools) > 0 {
 		policy.ApproveUnknown, policy.Known = true, knownCalls(run, policy)
 	}
 	return policy
