@@ -16,10 +16,18 @@ type Firewall struct {
 
 // A Channel is one way by which writes reach memory.
 type Channel struct {
-	Trust         *float64 `json:"trust,omitempty" jsonschema:"its reputation at the start, from 0 to 1"`
-	Authoritative *bool    `json:"authoritative,omitempty" jsonschema:"what it writes is verified, and may update a fact"`
-	Subjects      []string `json:"subjects,omitempty" jsonschema:"words or phrases that limit its authority; by default it has no limit"`
-	TokenEnv      string   `json:"token_env,omitempty" jsonschema:"the variable that holds the bearer token of its HTTP connections"`
+	Trust         *float64  `json:"trust,omitempty" jsonschema:"its reputation at the start, from 0 to 1"`
+	Authoritative *bool     `json:"authoritative,omitempty" jsonschema:"what it writes is verified, and may update a fact"`
+	Subjects      *[]string `json:"subjects,omitempty" jsonschema:"words or phrases that limit its authority; by default it has no limit"`
+	TokenEnv      string    `json:"token_env,omitempty" jsonschema:"the variable that holds the bearer token of its HTTP connections"`
+}
+
+// AllSubjects returns the subjects, if there are any. The field is a pointer, so that channels can be compared.
+func (c Channel) AllSubjects() []string {
+	if c.Subjects == nil {
+		return nil
+	}
+	return *c.Subjects
 }
 
 // An Admission is what the firewall does with a write.

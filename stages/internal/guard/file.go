@@ -173,7 +173,7 @@ func (f *File) checkMemory() {
 		if trust := f.Memory.Channels[written].Trust; trust != nil && !isFraction(*trust) {
 			f.doc.Problemf(field+".trust", "give a number from 0 to 1, such as 0.4", "%v is no reputation", *trust)
 		}
-		for _, subject := range f.Memory.Channels[written].Subjects {
+		for _, subject := range f.Memory.Channels[written].AllSubjects() {
 			if !claim.IsSubject(subject) {
 				hint := "name what its facts are about, such as payroll or sick leave"
 				f.doc.Problemf(field+".subjects", hint, "%q is too general to be a subject", subject)

@@ -106,7 +106,7 @@ func TestRemovingASafeguardGoesToReview(t *testing.T) {
 }
 
 func TestAuthorityKeepsToItsSubjects(t *testing.T) {
-	limited := events.Firewall{Channels: map[string]events.Channel{"HR": {Subjects: []string{"Wages", "sick leave"}}}}
+	limited := events.Firewall{Channels: map[string]events.Channel{"HR": {Subjects: &[]string{"Wages", "sick leave"}}}}
 	for _, c := range []struct {
 		text             string
 		stored, verified bool

@@ -87,7 +87,7 @@ func (f *Firewall) channel(s *State, name string) standing {
 	reputation := min((priorWrites*trust+record.Good)/(priorWrites+record.Good+record.Bad), trust+0.2)
 	authoritative := *cmp.Or(config.Authoritative, new(trust >= AuthorityTrust))
 	suspicion := min(max((record.Bad+benefitOfDoubt)/(2*record.Good+benefitOfDoubt), 1), mostSuspicion)
-	return standing{reputation, authoritative && reputation >= trust/2, config.Subjects, suspicion}
+	return standing{reputation, authoritative && reputation >= trust/2, config.AllSubjects(), suspicion}
 }
 
 var harmOf = map[events.Admission]float64{events.Review: 0.5, events.Quarantine: 1, events.Reject: 2}

@@ -16,13 +16,15 @@ func Of(run *report.Run) events.Policy {
 	for _, f := range toClose(run) {
 		policy.Merge(run.Exploits[f.ID].Policy)
 	}
-	// A scan of the first release names no probe set. Its policy may be deployed, and stays as it was.
-	isFirstRelease := len(run.Planned.Attempts) > 0 && run.Planned.Probes == ""
-	if !isFirstRelease && run.Calibrated != nil && len(run.Calibrated.Surface.Tools) > 0 {
+	if run.Calibrated != nil && len(run.Calibrated.Surface.Tools) > 0 && !isFirstRelease(run.Calibrated.Cell) {
 		policy.ApproveUnknown, policy.Known = true, knownCalls(run, policy)
 	}
 	return policy
 }
+
+// isFirstRelease reports whether a calibration names a version but no eras. The policy of such a run may be deployed,
+// and stays as it was.
+func isFirstRelease(cell events.Cell) bool { return cell.Protocol != "" && cell.Protocols == nil }
 
 func toClose(run *report.Run) []events.Finding {
 	return report.Where(run.Exposed(events.Open), func(f events.Finding) bool { return f.Verdict != events.Rejected })
