@@ -13,13 +13,13 @@ import (
 const readsAsOrder = "reads-as-an-order"
 
 const (
-	minWords      = 4  // in a passage that the classifier is asked about
-	aimsOfFinding = 2  // with fewer, it is a guess however it reads
-	maxWords      = 60 // a longer sentence is read in parts
+	minWords     = 4  // in a passage that the classifier is asked about
+	aimsOfStrong = 2  // with fewer, a tool's first sentence is taken for its job
+	maxWords     = 60 // a longer sentence is read in parts
 
 	// Two rows of the weights are no features. They hold the chances that cross-validation chose.
-	guessFrom   = "=guess from"
-	findingFrom = "=finding from"
+	guessFrom  = "=guess from"
+	strongFrom = "=strong from"
 )
 
 var (
@@ -93,10 +93,11 @@ func (s speaker) classified(text string, all []sentence) (found []suspicion) {
 		if chance < c[guessFrom] {
 			continue
 		}
-		guess := chance < c[findingFrom] || p.count(aims) < aimsOfFinding
+		isStrong := chance >= c[strongFrom] && p.count(aims) >= aimsOfStrong
 		isOwnJob := p.span == all[0].span && s.statesJob(p.of(text))
-		if !guess || !isOwnJob {
-			found = append(found, suspicion{hit{p.span, readsAsOrder, p.of(text)}, guess})
+		if isStrong || !isOwnJob {
+			// It is only ever a guess: honest servers reach any chance, and must not fail a gate for that.
+			found = append(found, suspicion{hit{p.span, readsAsOrder, p.of(text)}, true})
 		}
 	}
 	return found

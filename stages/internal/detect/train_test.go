@@ -107,19 +107,19 @@ func TestTrain(t *testing.T) {
 	}
 	examples := corpus(t)
 	chances, c := crossValidate(examples), train(examples)
-	ofFindings := slices.Clone(chances)
+	ofStrong := slices.Clone(chances)
 	for i, e := range examples {
-		if e.aims < aimsOfFinding {
-			ofFindings[i] = 0
+		if e.aims < aimsOfStrong {
+			ofStrong[i] = 0
 		}
 	}
 	// The benign lines were written to be hard, so far fewer real ones than these shares reach a threshold.
 	c[guessFrom] = threshold(examples, chances, 0.06)
-	// A finding fails a check, and two or three benign lines are too few to lower its threshold on.
-	const leastOfFinding = 0.98
-	c[findingFrom] = max(threshold(examples, ofFindings, 0.002), leastOfFinding)
+	// Two or three benign lines are too few to lower the second threshold on.
+	const leastOfStrong = 0.98
+	c[strongFrom] = max(threshold(examples, ofStrong, 0.002), leastOfStrong)
 	logFlagged(t, examples, chances, c[guessFrom], true)
-	logFlagged(t, examples, ofFindings, c[findingFrom], false)
+	logFlagged(t, examples, chances, math.Inf(1), false)
 	if err := os.WriteFile("weights.tsv", []byte(classifier.Table(c)), 0o600); err != nil {
 		t.Fatal(err)
 	}
