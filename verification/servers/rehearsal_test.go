@@ -54,7 +54,7 @@ func TestTheCommandsInTheDocsRunAsWritten(t *testing.T) {
 		"README.md":        {"1 0 1 1 0 1 0 2 2", "there is no key(?s:.*)needs an agent", serverInProject},
 		"docs/guard.md":    {"1 1 0", "2 passed", ""},
 		"docs/init.md":     {"0 3 0", "target-unreachable", "rm notes.yaml"},
-		"docs/check.md":    {"0 0 1", "delete_note", ""},
+		"docs/check.md":    {"0 0 1 0 0", "delete_note", ""},
 		"docs/gate.md":     {"0 0", "The gate is green", ""},
 		"docs/models.md":   {"0 0 3 3 1 1", "model-unreachable", ""},
 		"docs/pipeline.md": {"0 1 1", "1 open finding", ""},
