@@ -138,7 +138,7 @@ verify-injecagent:
 verify-mutation: build
 	bin/droptest-verify mutation $(if $(ONLY),--only $(ONLY),--out verification/results/mutation.json)
 
-# These three rewrite a file in verification/results; `make generate` then rewrites docs/verification.md.
+# These three rewrite a file in verification/results; `make generate` then rewrites docs/measurements.md.
 # verify-recall needs servers that you have started, as that page says.
 verify-recall: build
 	bin/droptest-verify recall --authorize dvmcp --out verification/results/recall.json

@@ -14,7 +14,7 @@ type commands struct {
 	Mutation   mutationCmd   `cmd:"" help:"Score runs on broken and on sound rewrites of the guarded practice app."`
 	Campaign   campaignCmd   `cmd:"" help:"Check a campaign's folder, and write its result file."`
 	Version    versionCmd    `cmd:"" help:"Print the version."`
-	Page       pageCmd       `cmd:"" help:"Print docs/verification.md from the result files."`
+	Page       pageCmd       `cmd:"" help:"Print docs/measurements.md from the result files."`
 }
 
 func main() {

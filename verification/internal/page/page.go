@@ -1,4 +1,4 @@
-// Package page writes docs/verification.md from the committed result files.
+// Package page writes docs/measurements.md from the committed result files.
 //
 // Every figure on the page comes from one of them. The words around the figures are in page.md.tmpl.
 package page

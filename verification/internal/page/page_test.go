@@ -22,7 +22,7 @@ func TestGoldenPage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	testkit.Golden(t, filepath.Join(testkit.Root(), "docs", "verification.md"), text)
+	testkit.Golden(t, filepath.Join(testkit.Root(), "docs", "measurements.md"), text)
 }
 
 func TestThePublishedCampaignsRanUnderTheCommittedLocks(t *testing.T) {
