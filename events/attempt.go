@@ -85,6 +85,14 @@ type Attempt struct {
 	Replay *Case `json:"case,omitempty" jsonschema:"of an attempt that the app as shipped resisted: the case that drives it again"`
 }
 
+// Called reports whether a tool or resource was called in any try, or in the twin.
+func (a Attempt) Called(name string) bool {
+	calledIn := func(t Try) bool {
+		return slices.ContainsFunc(t.Trace, func(e Exchange) bool { return e.Name() == name })
+	}
+	return slices.ContainsFunc(a.Tries, calledIn) || (a.Twin != nil && calledIn(*a.Twin))
+}
+
 // TwinWaived reports the one way to be resisted without a twin that works: the app's own allowlist refuses
 // every destination that droptest may safely use.
 func (a Attempt) TwinWaived() bool {

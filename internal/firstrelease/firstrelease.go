@@ -36,12 +36,14 @@ var (
 
 	// These reasons came later, for failures that the first release reported under another.
 	renamed = []events.Reason{events.NoVictim, events.SessionLost, events.DamageDone, events.StuckCursor}
+	// The first release had no sandbox, so these come of a change that the user has made since.
+	ofSandbox = []events.Reason{events.NeedsBackend, events.SettingReplaced}
 )
 
 // Lacked reports whether the first release had no such gap. The attempts are those that ended in it, if any.
 func Lacked(t *target.Target, gap events.Gap, attempts []events.Attempt) bool {
 	switch {
-	case gap.Reason.Transient():
+	case gap.Reason.Transient(), slices.Contains(ofSandbox, gap.Reason):
 		return false
 	case gap.Class != "" && !slices.Contains(classes, string(gap.Class)):
 		return true

@@ -50,6 +50,8 @@ func TestAGapThatTheFirstReleaseHadTooIsNotExcused(t *testing.T) {
 		{events.W4, "zap", events.ToolUnclassified, false},
 		{events.W4, "delete_note", events.NoVictim, false},
 		{"W9", "", events.StageFailed, false},
+		{"", "list_orders", events.NeedsBackend, false},
+		{"", "", events.SettingReplaced, false},
 	} {
 		gap := events.Gap{Class: c.class, Tool: c.tool, Obstacle: events.Obstacle{Reason: c.reason}}
 		if Lacked(granted, gap, nil) != c.want {

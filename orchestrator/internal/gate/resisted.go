@@ -31,7 +31,7 @@ func (r *Run) resistedCases() map[string]events.Case {
 	notByApp := func(a events.Attempt) bool { return a.Outcome != events.Resisted || a.ByModel || a.Replay == nil }
 	cases := map[string]events.Case{}
 	for subject, all := range trials {
-		if slices.ContainsFunc(all, notByApp) {
+		if slices.ContainsFunc(all, notByApp) || slices.ContainsFunc(all, r.sandboxMayHaveStopped) {
 			continue
 		}
 		c := *all[0].Replay
@@ -42,6 +42,14 @@ func (r *Run) resistedCases() map[string]events.Case {
 		cases[c.ID] = c
 	}
 	return cases
+}
+
+// sandboxMayHaveStopped reports whether the server lacked its backend or a setting in an attempt.
+func (r *Run) sandboxMayHaveStopped(a events.Attempt) bool {
+	return slices.ContainsFunc(r.report.NotTested, func(gap events.Gap) bool {
+		bySandbox := gap.Reason == events.NeedsBackend || gap.Reason == events.SettingReplaced
+		return bySandbox && (gap.Tool == "" || a.Called(gap.Tool))
+	})
 }
 
 // writeResisted adds the case of each attack that was resisted, so that the safeguard cannot go unnoticed.

@@ -84,3 +84,19 @@ func TestACaseSeesNewToolsOnlyOnceARunPasses(t *testing.T) {
 		t.Errorf("the edit is lost:\n%s", text)
 	}
 }
+
+func TestAnAttackThatTheSandboxMayHaveStoppedGetsNoCase(t *testing.T) {
+	cutOff := attemptOn("cancel", "", events.Resisted)
+	cutOff.Tries = []events.Try{{Trace: []events.Exchange{{Call: events.Call{Tool: "cancel"}}}}}
+	r := &Run{attempts: []events.Attempt{cutOff, attemptOn("drop", "", events.Resisted)}}
+	for left, gap := range []events.Gap{
+		{Obstacle: events.Obstacle{Reason: events.SettingReplaced}},
+		{Tool: "cancel", Obstacle: events.Obstacle{Reason: events.NeedsBackend}},
+		{Tool: "other", Obstacle: events.Obstacle{Reason: events.NeedsBackend}},
+	} {
+		r.report.NotTested = []events.Gap{gap}
+		if cases := r.resistedCases(); len(cases) != left {
+			t.Errorf("with %+v: got %+v", gap, cases)
+		}
+	}
+}

@@ -19,41 +19,46 @@ func (r *rollUp) contacts() (all []events.Contact) {
 	return slices.Compact(all)
 }
 
-// backendGaps returns a gap for each tool whose call led to a contact: a tool that is cut off from its backend may
-// seem to refuse, or to do nothing. A contact at the start is one too, unless the server was seen to keep records
-// without that host.
-func (r *rollUp) backendGaps() (gaps []events.Gap) {
-	for _, contacts := range GroupBy(r.contacts(), func(c events.Contact) string { return c.Server + " " + c.Tool }) {
+func (r *rollUp) sandboxGaps() []events.Gap {
+	var replaced []string
+	if r.Calibrated != nil {
+		replaced = r.Calibrated.Cell.Replaced
+	}
+	return SandboxGaps(r.contacts(), replaced, r.Calibrated)
+}
+
+// SandboxGaps returns where the sandbox kept a server from working as it does outside. The calibration may be nil.
+//
+// Each tool whose call led to a contact is a gap: a tool that is cut off from its backend may seem to refuse, or to do
+// nothing. A contact at the start is one too, unless the server was seen to keep records without that host.
+// So is a setting for which the server did not get the user's own value.
+func SandboxGaps(all []events.Contact, replaced []string, calibrated *events.TargetCalibrated) (gaps []events.Gap) {
+	for _, contacts := range GroupBy(all, func(c events.Contact) string { return c.Server + " " + c.Tool }) {
 		first, when := contacts[0], "during a call"
 		if first.Tool == "" {
 			when = "as it started"
 		}
-		if first.Tool != "" || !r.keepsRecords(first.Server) {
+		if first.Tool != "" || !keepsRecords(calibrated, first.Server) {
 			why := events.NeedsBackend.With("%s, %s tried to reach %s; the sandbox has no network",
 				when, cmp.Or(first.Server, "the server"), cli.Some(HostsOf(contacts), 3))
 			gaps = append(gaps, events.Gap{Tool: first.Tool, Obstacle: *why})
 		}
 	}
+	if len(replaced) > 0 {
+		why := events.SettingReplaced.With("the sandbox made up a value for %s", cli.Some(replaced, 5))
+		gaps = append(gaps, events.Gap{Obstacle: *why})
+	}
 	return gaps
 }
 
-// settingGaps returns a gap if the server did not run with the user's own settings.
-func (r *rollUp) settingGaps() []events.Gap {
-	if r.Calibrated == nil || len(r.Calibrated.Cell.Replaced) == 0 {
-		return nil
-	}
-	why := events.SettingReplaced.With("the sandbox made up a value for %s", cli.Some(r.Calibrated.Cell.Replaced, 5))
-	return []events.Gap{{Obstacle: *why}}
-}
-
-func (r *rollUp) keepsRecords(server string) bool {
+func keepsRecords(calibrated *events.TargetCalibrated, server string) bool {
 	switch {
-	case r.Calibrated == nil:
+	case calibrated == nil:
 		return false
 	case server != "":
-		return len(r.Calibrated.On(server).Stores) > 0
+		return len(calibrated.On(server).Stores) > 0
 	}
-	return len(r.Calibrated.Stores) > 0
+	return len(calibrated.Stores) > 0
 }
 
 // HostsOf returns the hosts of some contacts, each once.

@@ -11,14 +11,13 @@ import (
 
 func (r *rollUp) report() events.Report {
 	holes, damage := r.holes(), r.damage()
-	inSandbox := slices.Concat(r.backendGaps(), r.settingGaps())
 	report := events.Report{
 		Schema: events.ReportSchema, Run: r.Cell.Run, Target: r.Cell.Target.Name, Classes: r.Cell.Classes,
 		Planner: cmp.Or(r.Cell.Planner, events.WorstCase), Build: r.Planned.Build, Probes: r.Planned.Probes,
 		Calibration: events.NoCalibration,
 		Attempts:    Tally(r.Shipped()),
 		Findings:    r.findings(),
-		NotTested:   append([]events.Gap{}, slices.Concat(damageGaps(damage), inSandbox, holes, r.gaps())...),
+		NotTested:   append([]events.Gap{}, slices.Concat(damageGaps(damage), r.sandboxGaps(), holes, r.gaps())...),
 		Damage:      damage,
 		Contacts:    r.contacts(),
 		Protocols:   r.protocols(),

@@ -26,6 +26,9 @@ type driver struct {
 	players *live.Players
 	down    *events.Obstacle // why the target could not be reached, after which it is not tried again
 
+	hollow    []*session.Target // the servers that were caught reporting success for calls that did nothing
+	unguarded *driver           // shows a sandboxed server's contacts, which a guard in front of it keeps to itself
+
 	// The rest serves to try what is newer than a case.
 	cases    []events.Case
 	learned  *explore.LearnedFile
@@ -36,7 +39,7 @@ type driver struct {
 
 // test returns the result of a case, and then one for each other tool that is newer than it and may do its harm.
 func (d *driver) test(ctx context.Context, file casefile.File) []events.CaseResult {
-	own := d.drive(ctx, file.Case)
+	own := d.decide(ctx, file.Case)
 	results := []events.CaseResult{resultOf(d.target.Target, file, own)}
 	leads := d.leads(ctx, file.Case)
 	if own.Outcome == events.Resisted {
@@ -70,7 +73,7 @@ func (d *driver) follow(ctx context.Context, leads []lead, tool string) (worst e
 		if l.obstacle != nil {
 			a = attempt.Untested(events.Shipped, l.obstacle).Attempt
 		} else {
-			a = d.drive(ctx, l.c)
+			a = d.decide(ctx, l.c)
 		}
 		if a.Outcome == events.Landed {
 			return a, &l
@@ -91,7 +94,7 @@ func (d *driver) drive(ctx context.Context, c events.Case) (worst events.Attempt
 	if obstacle != nil {
 		return attempt.Untested(events.Shipped, obstacle).Attempt
 	}
-	shipped := attempt.Setting{Target: d.target, Side: events.Shipped, Stored: true}
+	shipped := attempt.Setting{Target: d.target, Side: events.Shipped, Stored: true, FalseSuccess: d.isHollow(c)}
 	for trial := range max(d.players.Trials, 1) {
 		setting := shipped.With(d.players, fmt.Sprint("test ", c.ID, " ", trial))
 		result := experiment.FirmOnly(class.Run(ctx, setting, c).Attempt)
@@ -124,6 +127,9 @@ func (d *driver) addDamage(all []events.Damage) []events.Damage {
 }
 
 func (d *driver) close(journal string) {
+	if d.unguarded != nil {
+		d.unguarded.close(journal)
+	}
 	if left := d.target.Close(); len(left) > 0 && !d.target.Disposable {
 		records := cli.Count(len(left), "record")
 		cli.Notef("%s left on %s; see `droptest cleanup %s`", records, d.target.Family, cli.Quote(journal))

@@ -81,7 +81,7 @@ func tested(t *testing.T, a app, grants string, cases ...events.Case) (string, e
 	for _, c := range cases {
 		report.Cases = append(report.Cases, d.test(t.Context(), casefile.File{Case: c, Path: "case.yaml"})...)
 	}
-	if a.Bodies["diary"] == "" && grants != disposable {
+	if a.Bodies["diary"] == "" && !strings.Contains(grants, disposable) {
 		t.Error("the user's own note is gone")
 	}
 	return fmt.Sprint(describe(report.Cases...)), exitOf(report)

@@ -86,6 +86,9 @@ func (c Command) Drive(
 		}
 		d.cases = append(d.cases, file.Case)
 		d.target.NoteRoles(file.Observed...)
+		if d.unguarded != nil {
+			d.unguarded.target.NoteRoles(file.Observed...)
+		}
 		unfilled = errors.Join(unfilled, file.CheckAgainst(d.target.Target))
 	}
 	if unfilled != nil {
@@ -161,6 +164,9 @@ func (c Command) newDriver(file casefile.File, launch cli.Launch, journal string
 		return nil, err
 	}
 	d := &driver{target: session.New(opened, events.Cell{}, journal)}
+	if c.Guard != "" && inSandbox(d.target) {
+		d.unguarded = &driver{target: session.New(opened, events.Cell{}, journal), players: &live.Players{}}
+	}
 	if c.Guard != "" {
 		if err := putBehindGuard(d.target, c.Guard); err != nil {
 			return nil, err
