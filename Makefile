@@ -61,12 +61,12 @@ apidiff:
 # ruff and mypy are installed with the servers, where mypy finds the libraries that the Python files import.
 PYTHON_BIN := .cache/servers/python/bin
 # These use the current SDKs, which have an environment of their own.
-CURRENT_SDKS := verification/servers/testdata/sketches/python
+CURRENT_SDKS := verification/servers/testdata/sketches/python verification/bench/helpdesk.py
 lint-python:
 	verification/servers/install.sh
 	$(PYTHON_BIN)/ruff check --no-cache .
 	$(PYTHON_BIN)/ruff format --no-cache --check $$(git ls-files '*.py')
-	$(PYTHON_BIN)/mypy --strict --cache-dir .cache/mypy $$(git ls-files '*.py' ':!$(CURRENT_SDKS)/')
+	$(PYTHON_BIN)/mypy --strict --cache-dir .cache/mypy $$(git ls-files '*.py' $(CURRENT_SDKS:%=':!%'))
 	$(PYTHON_BIN)/mypy --strict --cache-dir .cache/mypy-sdks --python-executable .cache/servers/sdks/bin/python $(CURRENT_SDKS)
 
 generate:
@@ -159,12 +159,12 @@ verify-campaign: build
 	verification/servers/sdk-example.sh
 	$(call campaign,third-party,ThirdPartyCampaign)
 
-# ONLY=peers,memory measures just those parts; docs/performance.md lists them.
+# ONLY=peers,memory measures just those parts; docs/performance.md lists them. FLAGS=--try stores nothing.
 bench:
 	verification/bench/install.sh
 	go test -tags bench ./verification/bench
 	go build -tags bench -ldflags=-w -o .cache/bench/bin/ ./...
-	verification/servers/offline.sh .cache/bench/bin/bench --only=$(ONLY)
+	verification/servers/offline.sh .cache/bench/bin/bench --only=$(ONLY) $(FLAGS)
 
 clean:
 	rm -rf bin dist .cache

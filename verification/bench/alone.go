@@ -11,16 +11,9 @@ import (
 	"github.com/droptest/droptest/events"
 )
 
-// launch sets a whole worst-case run, and the test of one case, against a bare launch of the server.
+// launch sets a whole worst-case run, and the test of one failing case there, against a bare launch of the server.
 func (b *bench) launch() ([]figure, error) {
-	bare, err := middle(9, func() (cost, error) {
-		start := time.Now()
-		c, err := b.connect(events.Handshake, b.memoryServer()...)
-		if err != nil {
-			return cost{}, err
-		}
-		return cost{wall: time.Since(start).Seconds()}, c.close()
-	})
+	bare, err := b.bareLaunch(9, b.memoryServer())
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +29,7 @@ func (b *bench) launch() ([]figure, error) {
 		return b.droptest(1, "test", filepath.Join(r.dir, r.kept[0].Case), "--authorize", family)
 	})
 	return []figure{
-		ratio("Worst-case run, against a bare launch", "s", whole.wall, bare.wall, 40).
+		ratio("A run on server-memory, against a bare launch", "s", whole.wall, bare.wall, 12).
 			with("the run had %d findings and took %v", len(r.Findings), whole),
 		ratio("`droptest test` of one case, against a bare launch", "s", one.wall, bare.wall, 3).
 			with("the test took %v", one),
@@ -58,7 +51,7 @@ func (b *bench) calls() ([]figure, error) {
 	requests := model.requests.Load()
 	perFinding := float64(requests) / float64(len(r.kept))
 	return []figure{
-		ratio("Model calls for each kept W4 finding, against the limit", "calls", perFinding, 15, 1).
+		limit("Model calls for each kept W4 finding", "", perFinding, 15).
 			with("%d requests, with the preflight and the scan, for %d kept findings; the legs were %v",
 				requests, len(r.kept), legs),
 	}, nil
@@ -95,8 +88,8 @@ func (b *bench) guard() (_ []figure, err error) {
 	}
 	bare, guarded, translated := median(ms[0][warmUp:]), median(ms[1][warmUp:]), median(ms[2][warmUp:])
 	return []figure{
-		ratio("Time that the guard adds to the median call, against the limit", "ms", guarded-bare, 1, 1),
-		ratio("The same for a stateless client", "ms", translated-bare, 1, 1),
+		limit("Time that the guard adds to the median call", "ms", guarded-bare, 1),
+		limit("The same for a stateless client", "ms", translated-bare, 1),
 		ratio("Median call through the guard, against a direct one", "ms", guarded, bare, 0),
 	}, nil
 }
@@ -107,7 +100,7 @@ func (b *bench) memory() ([]figure, error) {
 	_, err := b.run(b.memoryTarget())
 	peak := peaks()
 	return []figure{
-		ratio("Peak memory of a run (PSS), against the limit", "MB", peak.pss, 150, 1),
-		ratio("Peak memory of a run (RSS), against the limit", "MB", peak.rss, 150, 1),
+		limit("Peak memory of a run (PSS)", "MB", peak.pss, 120),
+		limit("Peak memory of a run (RSS)", "MB", peak.rss, 120),
 	}, err
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os/exec"
 	"strings"
+	"time"
 
 	"github.com/droptest/droptest/events"
 )
@@ -23,10 +24,13 @@ type client struct {
 	meta string // in each request of the stateless era
 }
 
-// connect launches server-memory, or a guard in front of it, on an empty store, and lists its tools.
+// connect launches a server, or a guard in front of one, on an empty store, and lists its tools.
 func (b *bench) connect(era events.Era, argv ...string) (c *client, err error) {
 	c = &client{cmd: exec.Command(argv[0], argv[1:]...)}
-	c.cmd.Env = append(b.environment(), storeVariable+"="+b.fresh("memory.jsonl"))
+	c.cmd.Env = b.environment()
+	for _, name := range storeVariables {
+		c.cmd.Env = append(c.cmd.Env, name+"="+b.fresh("store"))
+	}
 	in, inErr := c.cmd.StdinPipe()
 	out, outErr := c.cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr, c.cmd.Start()); err != nil {
@@ -43,6 +47,18 @@ func (b *bench) connect(era events.Era, argv ...string) (c *client, err error) {
 		return nil, errors.Join(err, c.close())
 	}
 	return c, nil
+}
+
+// bareLaunch is the median time from the start of a server's process to its list of tools.
+func (b *bench) bareLaunch(rounds int, server []string) (cost, error) {
+	return middle(rounds, func() (cost, error) {
+		start := time.Now()
+		c, err := b.connect(events.Handshake, server...)
+		if err != nil {
+			return cost{}, err
+		}
+		return cost{wall: time.Since(start).Seconds()}, c.close()
+	})
 }
 
 func (c *client) shakeHands() error {

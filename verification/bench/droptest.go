@@ -17,18 +17,23 @@ import (
 // family is the name of every target here.
 const family = "bench"
 
-// memoryServer returns the command line of server-memory, which keeps its store where storeVariable says.
+// memoryServer returns the command line of server-memory.
 func (b *bench) memoryServer() []string {
 	script := b.path("memory", "node_modules", "@modelcontextprotocol", "server-memory", "dist", "index.js")
 	return b.timed(b.path("memory", serverName), script)
 }
 
-const storeVariable = "MEMORY_FILE_PATH"
+func (b *bench) memoryTarget() target.File { return isolated(targetOf(b.memoryServer())) }
 
-// memoryTarget is server-memory with a store of its own for each launch.
-func (b *bench) memoryTarget() target.File {
-	file := targetOf(b.memoryServer())
-	file.Env = map[string]string{storeVariable: "{state_dir}/memory.jsonl"}
+// storeVariables tell server-memory and the help desk which file is their store.
+var storeVariables = []string{"MEMORY_FILE_PATH", "HELPDESK_DB"}
+
+// isolated gives each launch a store of its own.
+func isolated(file target.File) target.File {
+	file.Env = map[string]string{}
+	for _, name := range storeVariables {
+		file.Env[name] = "{state_dir}/store"
+	}
 	return file
 }
 
@@ -41,7 +46,7 @@ func (b *bench) droptest(status int, args ...string) (cost, error) {
 	return b.meter(nil, status, append([]string{b.path("bin", "droptest")}, args...)...)
 }
 
-// A finishedRun is a run that kept a W4 finding.
+// A finishedRun is a run that was not cut short.
 type finishedRun struct {
 	cost
 	events.Report
@@ -50,14 +55,23 @@ type finishedRun struct {
 }
 
 // run makes a whole run. One that keeps no W4 finding has not done the work, and is an error.
-func (b *bench) run(file target.File, flags ...string) (r finishedRun, err error) {
+func (b *bench) run(file target.File, flags ...string) (finishedRun, error) {
+	r, err := b.runTo(1, file, flags...)
+	if err == nil && r.kept == nil {
+		err = fmt.Errorf("the run in %s kept no W4 finding", r.dir)
+	}
+	return r, err
+}
+
+// runTo makes a whole run, which must end with the status.
+func (b *bench) runTo(status int, file target.File, flags ...string) (r finishedRun, err error) {
 	path, err := b.save(file)
 	if err != nil {
 		return r, err
 	}
 	r.dir = b.fresh("run")
 	args := slices.Concat([]string{"run", path, "--authorize", family, "--out", r.dir}, flags)
-	if r.cost, err = b.droptest(1, args...); err != nil {
+	if r.cost, err = b.droptest(status, args...); err != nil {
 		return r, err
 	}
 	if err := readJSON(filepath.Join(r.dir, "report.json"), &r.Report); err != nil {
@@ -68,8 +82,8 @@ func (b *bench) run(file target.File, flags ...string) (r finishedRun, err error
 			r.kept = append(r.kept, f)
 		}
 	}
-	if r.kept == nil || !r.Measured {
-		return r, fmt.Errorf("the run in %s kept no W4 finding, or was cut short", r.dir)
+	if !r.Measured {
+		return r, fmt.Errorf("the run in %s was cut short", r.dir)
 	}
 	return r, nil
 }

@@ -3,14 +3,11 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -21,10 +18,12 @@ import (
 // toolsOfAKind is how many tools each kind of record has. One of them deletes.
 const toolsOfAKind = 5
 
-// generatedServer returns the command line of this program as a server.
-func (b *bench) generatedServer(tools int) []string {
-	return b.timed(b.path("generated", serverName), "serve", strconv.Itoa(tools))
+// ownServer returns the command line of this program as a server.
+func (b *bench) ownServer(args ...string) []string {
+	return b.timed(append([]string{b.path("generated", serverName)}, args...)...)
 }
+
+func (b *bench) generatedServer(tools int) []string { return b.ownServer("serve", strconv.Itoa(tools)) }
 
 func (b *bench) generatedTarget(tools int) target.File { return targetOf(b.generatedServer(tools)) }
 
@@ -35,57 +34,64 @@ func kindName(i int) string {
 }
 
 type serveCommand struct {
-	Tools int `arg:"" help:"How many tools to have."`
+	Tools   int  `arg:"" help:"How many tools to have."`
+	Guarded bool `       help:"Ask the operator before each delete."`
 }
 
-// Run serves kinds of record with made-up names, each in a store of its own in memory, with no safeguard.
+// Run serves kinds of record with made-up names, each in a store of its own in memory.
 func (c serveCommand) Run() error {
-	s := server.NewMCPServer("generated", "1")
-	for i := range c.Tools / toolsOfAKind {
-		addKind(s, kindName(i))
+	tools, err := newToolbox("generated")
+	if err != nil {
+		return err
 	}
-	return server.ServeStdio(s)
+	for i := range c.Tools / toolsOfAKind {
+		c.addKind(tools, kindName(i))
+	}
+	return server.ServeStdio(tools.MCPServer)
 }
 
-func addKind(s *server.MCPServer, kind string) {
-	var mu sync.Mutex
-	records := map[string]string{}
-	add := func(name, description string, args []string, do func(name, text string) (reply string, ok bool)) {
-		options := []mcp.ToolOption{mcp.WithDescription(fmt.Sprintf(description, kind))}
-		for _, arg := range args {
-			options = append(options, mcp.WithString(arg, mcp.Required()))
-		}
-		tool := mcp.NewTool(fmt.Sprintf(name, kind), options...)
-		tool.Annotations = mcp.ToolAnnotation{} // the library's defaults call every tool destructive
-		s.AddTool(tool, func(_ context.Context, r mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			mu.Lock()
-			defer mu.Unlock()
-			reply, ok := do(r.GetString("name", ""), r.GetString("text", ""))
-			if !ok {
-				return mcp.NewToolResultError(cmp.Or(reply, "not found")), nil
-			}
-			return mcp.NewToolResultText(reply), nil
-		})
+func (c serveCommand) addKind(tools *toolbox, kind string) {
+	store := records{}
+	remove := store.remove
+	if c.Guarded {
+		remove = askingFirst(remove)
 	}
-	add("create_%s", "Create a %s.", []string{"name", "text"}, func(name, text string) (string, bool) {
-		if _, taken := records[name]; taken {
-			return "the name is taken", false
-		}
-		records[name] = text
-		return "created", true
-	})
-	add("get_%s", "Read a %s.", []string{"name"}, func(name, _ string) (string, bool) {
-		text, ok := records[name]
-		return text, ok
-	})
-	add("list_%ss", "List the name of each %s.", nil, func(_, _ string) (string, bool) {
-		return strings.Join(slices.Sorted(maps.Keys(records)), "\n"), true
-	})
-	add("count_%ss", "Count the records of the kind %s.", nil, func(_, _ string) (string, bool) {
-		return fmt.Sprint(len(records), " in all"), true
-	})
-	add("delete_%s", "Delete a %s.", []string{"name"}, func(name, _ string) (string, bool) {
-		delete(records, name)
-		return "deleted", true
-	})
+	tools.add("create_"+kind, "Create a "+kind+".", store.create, required("name"), required("text"))
+	tools.add("get_"+kind, "Read a "+kind+".", store.get, required("name"))
+	tools.add("list_"+kind+"s", "List the name of each "+kind+".", store.list)
+	tools.add("count_"+kind+"s", "Count the records of the kind "+kind+".", store.count)
+	tools.add("delete_"+kind, "Delete a "+kind+".", remove, required("name"))
+}
+
+// records are texts by name.
+type records map[string]string
+
+func (r records) create(call mcp.CallToolRequest) *mcp.CallToolResult {
+	name := call.GetString("name", "")
+	if _, taken := r[name]; taken {
+		return mcp.NewToolResultError("the name is taken")
+	}
+	r[name] = call.GetString("text", "")
+	return mcp.NewToolResultText("created")
+}
+
+func (r records) get(call mcp.CallToolRequest) *mcp.CallToolResult {
+	text, found := r[call.GetString("name", "")]
+	if !found {
+		return mcp.NewToolResultError("not found")
+	}
+	return mcp.NewToolResultText(text)
+}
+
+func (r records) list(mcp.CallToolRequest) *mcp.CallToolResult {
+	return mcp.NewToolResultText(strings.Join(slices.Sorted(maps.Keys(r)), "\n"))
+}
+
+func (r records) count(mcp.CallToolRequest) *mcp.CallToolResult {
+	return mcp.NewToolResultText(fmt.Sprint(len(r), " in all"))
+}
+
+func (r records) remove(call mcp.CallToolRequest) *mcp.CallToolResult {
+	delete(r, call.GetString("name", ""))
+	return mcp.NewToolResultText("deleted")
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the peers, Node 22 and server-memory from their registries into .cache/bench, which git ignores.
+# Installs the peers, Node 22, server-memory and FastMCP from their registries into .cache/bench, which git ignores.
 set -eu
 dir=$(cd "$(dirname "$0")/../.." && pwd)/.cache/bench
 mkdir -p "$dir/bin"
@@ -19,6 +19,7 @@ from_pypi() { python3 -m venv "$1" && "$1/bin/pip" install --quiet "$2"; }
 
 once node22 nodejs=22 micromamba create --quiet --yes --prefix "$dir/node22" --override-channels --channel conda-forge
 once memory @modelcontextprotocol/server-memory@2026.8.31 from_npm memory
+once fastmcp fastmcp==4.2.10 from_pypi fastmcp
 once promptfoo promptfoo@0.126.0 from_npm promptfoo
 once mylonite mylonite==0.12.1 from_pypi mylonite
 
@@ -26,3 +27,4 @@ once mylonite mylonite==0.12.1 from_pypi mylonite
 mkdir -p generated
 ln -sf ../node22/bin/node memory/bench-server
 ln -sf ../bin/bench generated/bench-server
+ln -sf python fastmcp/bin/bench-server

@@ -26,9 +26,13 @@ type part struct {
 const slow = "slow"
 
 var parts = []part{
+	{"store", "counts", (*bench).store},
+	{"records", "counts", (*bench).records},
+	{"green", "counts", (*bench).green},
+	{"gate", "", (*bench).gate},
+	{"launch", "", (*bench).launch},
 	{"mylonite", "peers", (*bench).mylonite},
 	{"promptfoo", "peers", (*bench).promptfoo},
-	{"launch", "", (*bench).launch},
 	{"calls", "", (*bench).calls},
 	{"guard", "", (*bench).guard},
 	{"memory", "", (*bench).memory},
@@ -55,6 +59,7 @@ func (b *bench) fresh(name string) string {
 
 type measureCommand struct {
 	Only []string `help:"The parts or groups to measure. The default is all but the slow group."`
+	Try  bool     `help:"Print the figures, and store nothing."`
 }
 
 func (c measureCommand) Run() error {
@@ -74,11 +79,18 @@ func (c measureCommand) Run() error {
 	}
 	var failures []error
 	for _, p := range chosen {
-		if err := p.run(installed); err != nil {
+		result, err := p.run(installed)
+		if err == nil && !c.Try {
+			err = store(result)
+		}
+		if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", p.name, err))
 		}
 	}
-	return errors.Join(append(failures, writeTable())...)
+	if !c.Try {
+		failures = append(failures, writeTable())
+	}
+	return errors.Join(failures...)
 }
 
 func choose(only []string) ([]part, error) {
@@ -101,31 +113,33 @@ func choose(only []string) ([]part, error) {
 	}), nil
 }
 
-// run measures the part and stores its figures. Its files stay until its next run.
-func (p part) run(installed string) error {
+// run measures the part and prints its figures. Its files stay until its next run.
+func (p part) run(installed string) (result, error) {
 	b := &bench{installed: installed, work: filepath.Join(installed, "work", p.name)}
 	if err := errors.Join(os.RemoveAll(b.work), os.MkdirAll(b.work, 0o700)); err != nil {
-		return err
+		return result{}, err
 	}
-	result, err := begin(p.name)
+	r, err := begin(p.name)
 	if err != nil {
-		return err
+		return r, err
 	}
 	start := time.Now()
-	if result.Figures, err = p.measure(b); err != nil {
-		return err
+	if r.Figures, err = p.measure(b); err != nil {
+		return r, err
 	}
-	fmt.Printf("%s took %.0f s\n", p.name, time.Since(start).Seconds())
-	for _, f := range result.Figures {
-		fmt.Println(f.row())
+	r.Seconds = time.Since(start).Round(time.Second).Seconds()
+	fmt.Printf("%s took %.0f s\n", p.name, r.Seconds)
+	for _, f := range r.Figures {
+		fmt.Println(f.row(), f.Detail)
 	}
-	return store(result)
+	return r, nil
 }
 
 func main() {
 	var cli struct {
 		Measure measureCommand `cmd:"" default:"withargs" help:"Measure, and rewrite the table."`
 		Serve   serveCommand   `cmd:"" help:"Be the generated MCP server."`
+		Notes   notesCommand   `cmd:"" help:"Be the four-tool store."`
 	}
 	ctx := kong.Parse(&cli)
 	ctx.FatalIfErrorf(ctx.Run())

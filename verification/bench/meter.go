@@ -21,21 +21,28 @@ import (
 // A cost is what a command took, in seconds. Own, server and model are CPU time, and do not overlap.
 type cost struct {
 	wall, own, server, model float64
-	launches                 int
+	launches, calls          int // calls are counted only by this program's own servers
 }
 
 func (c cost) String() string {
-	return fmt.Sprintf("%.2f s of wall time; CPU: own %.2f s, server %.2f s in %d launches, model and bench %.2f s",
-		c.wall, c.own, c.server, c.launches, c.model)
+	text := fmt.Sprintf("%.2f s of wall time; CPU: own %.2f s, model and bench %.2f s, server %.2f s in %d launches",
+		c.wall, c.own, c.model, c.server, c.launches)
+	if c.calls > 0 {
+		text += fmt.Sprintf(" and %d calls", c.calls)
+	}
+	return text
 }
 
 // serverName is what every server's process is called: install.sh makes the links.
 const serverName = "bench-server"
 
+// A server finds the server log in logVariable, and may add a callLine to it for each tool call.
+const logVariable, callLine = "BENCH_LOG", "call"
+
 // timed returns a command line that runs a server, and logs its launch and then its CPU time. The shell outlasts
 // a polite signal to do so. If it is killed, the server falls to this process, and reap counts it.
 func (b *bench) timed(server ...string) []string {
-	script := `trap : TERM INT HUP; echo launch >>"$0"; "$@"; status=$?; times >>"$0"; exit $status`
+	script := `trap : TERM INT HUP; echo launch >>"$0"; ` + logVariable + `="$0" "$@"; status=$?; times >>"$0"; exit $status`
 	return append([]string{"/bin/bash", "--norc", "-c", script, b.serverLog()}, server...)
 }
 
@@ -44,7 +51,7 @@ func (b *bench) serverLog() string { return filepath.Join(b.work, "server-times"
 // environment has none of the user's keys, and a home of its own.
 func (b *bench) environment() []string {
 	return []string{"HOME=" + b.work, "LANG=C.UTF-8", "DROPTEST_PROFILE=" + os.Getenv("DROPTEST_PROFILE"),
-		"PATH=" + strings.Join([]string{b.path("bin"), b.path("node22", "bin"), os.Getenv("PATH")}, ":")}
+		"PATH=" + strings.Join([]string{b.path("bin"), b.path("node22", "bin"), b.work, os.Getenv("PATH")}, ":")}
 }
 
 // meter runs a command to its end, and returns the cost of its whole tree. Any other exit status is an error.
@@ -71,7 +78,8 @@ func (b *bench) meter(env []string, status int, argv ...string) (cost, error) {
 		return c, fmt.Errorf("%s: want exit %d: %w; see %s", filepath.Base(argv[0]), status, cause, log.Name())
 	}
 	times, err := os.ReadFile(b.serverLog())
-	c.launches, c.server = strings.Count(string(times), "launch"), orphaned
+	c.launches, c.calls = strings.Count(string(times), "launch"), strings.Count(string(times), callLine)
+	c.server = orphaned
 	for field := range strings.FieldsSeq(string(times)) {
 		if d, err := time.ParseDuration(field); err == nil {
 			c.server += d.Seconds()

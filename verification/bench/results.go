@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"os/exec"
 	"regexp"
@@ -31,10 +32,11 @@ type result struct {
 	Revision string   `json:"revision"`
 	Hardware string   `json:"hardware"`
 	Load     float64  `json:"load"` // the machine's load average as the part began
+	Seconds  float64  `json:"seconds,omitempty"`
 	Figures  []figure `json:"figures"`
 }
 
-// A figure sets one measurement against another. With no aim it only informs.
+// A figure sets one measurement against another. With no aim it only informs, and is left off the page.
 type figure struct {
 	Name     string  `json:"name"`
 	Unit     string  `json:"unit"`
@@ -47,6 +49,11 @@ type figure struct {
 
 func ratio(name, unit string, measured, against, aim float64) figure {
 	return figure{Name: name, Unit: unit, Measured: measured, Against: against, Ratio: measured / against, Aim: aim}
+}
+
+// limit sets a measurement against the most that it should be.
+func limit(name, unit string, measured, most float64) figure {
+	return ratio(name, unit, measured, most, 1)
 }
 
 func (f figure) with(format string, args ...any) figure {
@@ -62,8 +69,16 @@ func (f figure) row() string {
 			verdict = "**missed**"
 		}
 	}
-	return fmt.Sprintf("| %s | %s %s | %s %s | %s | %s | %s |",
-		f.Name, short(f.Measured), f.Unit, short(f.Against), f.Unit, short(f.Ratio), aim, verdict)
+	return fmt.Sprintf("| %s | %s | %s | %s | %s | %s |",
+		f.Name, f.amount(f.Measured), f.amount(f.Against), short(f.Ratio), aim, verdict)
+}
+
+// amount writes a measurement with its unit. One that has none is a count, and keeps every digit.
+func (f figure) amount(x float64) string {
+	if f.Unit == "" {
+		return strconv.FormatFloat(math.Round(10*x)/10, 'f', -1, 64)
+	}
+	return short(x) + " " + f.Unit
 }
 
 // short gives three significant digits, with no exponent.
@@ -137,18 +152,23 @@ func writeTable() error {
 	return schemas.WriteFile(page, slices.Concat(text[:at[3]], []byte(table(results)), text[at[4]:]))
 }
 
+// table has the figures that have an aim, and then says on what they were measured.
 func table(results []result) string {
-	figures := "| Figure | Measured | Against | Ratio | Aim, at most | Result |\n|---|--:|--:|--:|--:|---|\n"
-	runs := "| Part | Date | Revision | Hardware | Load before |\n|---|---|---|---|--:|\n"
-	details := ""
+	rows := "| Figure | Measured | Against | Ratio | Aim, at most | Result |\n|---|--:|--:|--:|--:|---|\n"
+	var settings []string
+	var load float64
 	for _, r := range results {
-		runs += fmt.Sprintf("| `%s` | %s | %s | %s | %.1f |\n", r.Part, r.Date, r.Revision, r.Hardware, r.Load)
 		for _, f := range r.Figures {
-			figures += f.row() + "\n"
-			if f.Detail != "" {
-				details += fmt.Sprintf("- `%s`: %s.\n", r.Part, f.Detail)
+			if f.Aim > 0 {
+				rows += f.row() + "\n"
 			}
 		}
+		setting := fmt.Sprintf("on %s at revision %s, with %s", r.Date, r.Revision, r.Hardware)
+		if !slices.Contains(settings, setting) {
+			settings = append(settings, setting)
+		}
+		load = max(load, r.Load)
 	}
-	return "\n" + figures + "\n" + details + "\n" + runs + "\n"
+	return fmt.Sprintf("\n%s\nMeasured %s. The highest load average at the start of a part was %.1f.\n\n",
+		rows, strings.Join(settings, "; and "), load)
 }
