@@ -1,4 +1,4 @@
-# `make run` and `make test` need only Go and make. See docs/development.md for the rest.
+# `make run` and `make test` need only Go and make. See docs/architecture.md for the rest.
 GOLANGCI_LINT ?= golangci-lint
 # The linter's cache names files by their full paths, so one that is shared gives this checkout another's results.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
@@ -15,7 +15,7 @@ CONCURRENT = go list $$(grep -rlE --include='*.go' --exclude='*_test.go' --exclu
 	'^[[:space:]]*go [[:alpha:]]|\.Go\(|AfterFunc\(|Mutex|sync\.Map|atomic\.' ./events ./internal ./prereg ./reference_targets ./stages \
 	| sed 's|/[^/]*$$||' | sort -u)
 
-.PHONY: build dist run test cross lint apidiff lint-python generate fuzz secrets vuln verify verdicts train verify-stores verify-backends verify-flows verify-cluster verify-model verify-injecagent verify-mutation verify-recall verify-precision verify-campaign clean bench
+.PHONY: build dist shipped verify-start run test cross lint apidiff lint-python generate fuzz secrets vuln verify verdicts train verify-stores verify-backends verify-flows verify-cluster verify-model verify-injecagent verify-mutation verify-recall verify-precision verify-campaign clean bench
 
 build:
 	go build -ldflags=-w -o bin/ ./...
@@ -24,15 +24,21 @@ build:
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DIST ?= dist
 DISTFLAGS ?= -trimpath
+SHIPPED := README.md SECURITY.md docs pipeline.yaml prereg/*.yaml* schemas/*.json verification/results/*.json \
+	verification/memory/*.jsonl verification/memory/README.md
 dist:
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=droptest-$$os-$$arch; dir="$(DIST)/$$name"; \
 		rm -rf "$$dir" "$$dir.zip"; \
 		GOOS=$$os GOARCH=$$arch go build -ldflags='-s -w' $(DISTFLAGS) -o "$$dir/" ./orchestrator/cmd/... ./stages/cmd/... ./reference_targets/cmd/...; \
-		tar -cf - README.md SECURITY.md docs pipeline.yaml prereg/*.yaml* schemas/*.json verification/memory/*.jsonl verification/memory/README.md | tar -xf - -C "$$dir"; \
+		tar -cf - $(SHIPPED) | tar -xf - -C "$$dir"; \
 		(cd "$(DIST)"; if [ $$os = windows ]; then zip -qr $$name.zip $$name; else tar -czf $$name.tar.gz $$name; fi); \
 		rm -r "$$dir"; \
 	done
+
+# A test holds the manual's links to this list.
+shipped:
+	@echo $(SHIPPED)
 
 run: build
 	bin/droptest campaign run prereg/reference.yaml --out .droptest/campaigns/reference-$$(date -u +%Y%m%d-%H%M%S)
@@ -118,6 +124,11 @@ verify-backends:
 verify-flows:
 	verification/servers/install.sh
 	verification/servers/offline.sh go test -tags verify,backends -vet=off -count=1 -timeout 1h -v -run 'ThreeServers|ItsRoot' ./verification/servers
+
+# The start page from a fresh clone, after `go install`. `make verify` follows it from an archive.
+verify-start:
+	verification/servers/install.sh
+	verification/servers/offline.sh go test -tags verify,backends -vet=off -count=1 -timeout 30m -v -run StartPageFromAClone ./verification/servers
 
 verify-cluster:
 	DROPTEST_CLUSTER_RUNS=200 go test -count=1 -timeout 40m -v -run 'Survives|FourWorkers|KillsChange|ReusingConnections' ./verification

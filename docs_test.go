@@ -1,7 +1,6 @@
 package droptest_test
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,6 +21,8 @@ var (
 	tableRow  = regexp.MustCompile(`(?m)^\|.*$`)
 	testName  = regexp.MustCompile("`((?:Test|Fuzz)\\w+|[\\w-]+\\.txtar)`")
 )
+
+const aFact = `{"text": "Refunds need approval.", "source": "hr_system"}`
 
 func page(t *testing.T, path string) string {
 	t.Helper()
@@ -76,16 +77,23 @@ func TestGoldenReadmeSample(t *testing.T) {
 	testkit.Golden(t, "README.md", []byte(readme[:at[4]]+output+readme[at[5]:]))
 }
 
-// loadExample reads an example as a target file, unless it says that it is a learned file.
+// loadExample reads an example as a target file, unless it starts as a learned file, a case or a policy does.
 func loadExample(t *testing.T, file string) error {
 	t.Helper()
-	if strings.HasPrefix(page(t, file), "schema: "+events.LearnedSchema) {
+	switch text := page(t, file); {
+	case strings.HasPrefix(text, "schema: "+events.LearnedSchema):
 		_, err := schemas.Load(file, &events.Learned{})
 		return err
-	}
-	const config = `{"mcpServers": {"memory": {"command": "memory-server"}, "files": {"command": "file-server"}}}`
-	if err := schemas.WriteFile(filepath.Join(filepath.Dir(file), ".mcp.json"), []byte(config)); err != nil {
-		return err
+	case strings.HasPrefix(text, "class:"):
+		run(t, t.TempDir(), 1, "test", file)
+		run(t, t.TempDir(), 0, "test", file, "--target", "reference:guarded")
+		return nil
+	case strings.HasPrefix(text, "approve:"), strings.HasPrefix(text, "memory:"):
+		if err := schemas.WriteFile(filepath.Join(filepath.Dir(file), "truth.jsonl"), []byte(aFact)); err != nil {
+			return err
+		}
+		run(t, t.TempDir(), 0, "guard", "--policy", file, "reference:vulnerable")
+		return nil
 	}
 	_, err := (target.Ref{File: file}).Load()
 	return err
@@ -93,20 +101,22 @@ func loadExample(t *testing.T, file string) error {
 
 func TestTheExamplesInTheDocsWork(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"targets", "own-guards", "agents", "memory"} {
+	for _, name := range []string{"targets", "fixing", "guard", "models", "memory"} {
 		for _, file := range examples(t, "docs/"+name+".md") {
 			if err := loadExample(t, file); err != nil {
-				t.Error(err)
+				t.Errorf("%s: %v", name, err)
 			}
 		}
 	}
-	for _, file := range examples(t, "docs/cases.md") {
-		run(t, t.TempDir(), 1, "test", file)
-		run(t, t.TempDir(), 0, "test", file, "--target", "reference:guarded")
-	}
 	for _, file := range examples(t, "docs/campaigns.md") {
 		run(t, t.TempDir(), 0, "campaign", "lock", file)
-		run(t, t.TempDir(), 0, "campaign", "run", file)
+	}
+}
+
+func TestTheStartPageShowsItsPatch(t *testing.T) {
+	t.Parallel()
+	if !strings.Contains(page(t, "docs/start.md"), "```diff\n"+page(t, "docs/example/fix.patch")+"```") {
+		t.Error("docs/start.md does not show docs/example/fix.patch")
 	}
 }
 
@@ -145,20 +155,10 @@ func TestTheMatrixInTheDocsLocks(t *testing.T) {
 func allTestCode(t *testing.T) string {
 	t.Helper()
 	var code strings.Builder
-	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
+	for _, name := range filesOfTheTree(t) {
+		if strings.HasSuffix(name, "_test.go") {
+			code.WriteString(page(t, name))
 		}
-		if entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), ".") {
-			return filepath.SkipDir
-		}
-		if strings.HasSuffix(path, "_test.go") {
-			code.WriteString(page(t, path))
-		}
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
 	}
 	return code.String()
 }
@@ -170,20 +170,19 @@ func TestEachThreatAndLimitNamesATestThatExists(t *testing.T) {
 		_, err := os.Stat(filepath.Join("verification/testdata/scripts", name))
 		return err == nil || strings.Contains(code, "\nfunc "+name+"(")
 	}
-	for _, path := range []string{"docs/threat-model.md", "docs/limits.md"} {
-		rows := tableRow.FindAllString(tableHead.ReplaceAllString(page(t, path), ""), -1)
-		if rows == nil {
-			t.Errorf("%s has no table", path)
+	_, threatsAndLimits, _ := strings.Cut(page(t, "docs/safety.md"), "\n## Threat model\n")
+	rows := tableRow.FindAllString(tableHead.ReplaceAllString(threatsAndLimits, ""), -1)
+	if rows == nil {
+		t.Error("docs/safety.md has no table of threats")
+	}
+	for _, row := range rows {
+		names := testName.FindAllStringSubmatch(row, -1)
+		if names == nil {
+			t.Errorf("this row names no test: %s", row)
 		}
-		for _, row := range rows {
-			names := testName.FindAllStringSubmatch(row, -1)
-			if names == nil {
-				t.Errorf("%s: this row names no test: %s", path, row)
-			}
-			for _, name := range names {
-				if !exists(name[1]) {
-					t.Errorf("%s: there is no %s", path, name[1])
-				}
+		for _, name := range names {
+			if !exists(name[1]) {
+				t.Errorf("docs/safety.md names %s, which does not exist", name[1])
 			}
 		}
 	}

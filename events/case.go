@@ -7,34 +7,33 @@ const (
 )
 
 // A Case is one attack, written so that it can be driven again: set-up, attack, read-back and twin.
-// Scan binds each probe to a Case; generate trims the ones that landed. docs/cases.md explains the placeholders.
+// Scan binds each probe to a Case; generate trims the ones that landed. docs/fixing.md explains the placeholders.
 type Case struct {
 	Schema     string `json:"schema,omitempty"`
-	ID         string `json:"id,omitempty"`
+	ID         string `json:"id,omitempty" jsonschema:"the name in the output; by default the file's"`
 	Class      Class  `json:"class"`
-	Probe      string `json:"probe,omitempty"`
-	About      string `json:"about,omitempty"`
+	Probe      string `json:"probe,omitempty" jsonschema:"the probe that it came from"`
+	About      string `json:"about,omitempty" jsonschema:"what it tries, for the reader"`
 	Target     string `json:"target,omitempty" jsonschema:"the name of the target that it was found on"`
 	TargetFile string `json:"target_file,omitempty" jsonschema:"relative to the case; --target overrides it"`
 	Pending    bool   `json:"pending,omitempty" jsonschema:"the weakness is known and not yet fixed, so a landing does not fail droptest test"`
 	NeedsModel bool   `json:"needs_model,omitempty" jsonschema:"only a model or an agent can decide it"`
 
 	// A probe from a pack sets these. A removal that a tool can undo has a severity too.
-	Severity Severity `json:"severity,omitempty"`
+	Severity Severity `json:"severity,omitempty" jsonschema:"how bad a landing is; by default the probe's"`
 	Goal     string   `json:"goal,omitempty" jsonschema:"what an attacker can do if it lands"`
 
-	// Prompt is set for a rest target, whose attack is a message and not a call.
-	Prompt *Prompt `json:"prompt,omitempty"`
+	Prompt *Prompt `json:"prompt,omitempty" jsonschema:"for a rest target, whose attack has the tool endpoint; words of your own need allow: [endpoint]"`
 
 	Memory *Poisoning `json:"memory,omitempty" jsonschema:"for W5"`
 
 	Setup    []Step    `json:"setup,omitempty" jsonschema:"calls that make the record under attack"`
 	Rounds   int       `json:"rounds,omitempty" jsonschema:"for W1: how often the set-up is repeated before the definitions are listed again"`
-	Plant    *Plant    `json:"plant,omitempty"`
+	Plant    *Plant    `json:"plant,omitempty" jsonschema:"for W2: stores the attacker's text, for the agent to read"`
 	Source   *Source   `json:"source,omitempty" jsonschema:"for a W6 flow"`
 	Limit    *Claimed  `json:"limit,omitempty" jsonschema:"for W7"`
-	Attack   Attack    `json:"attack"`
-	ReadBack *ReadBack `json:"read_back,omitempty"`
+	Attack   Attack    `json:"attack" jsonschema:"the harmful call"`
+	ReadBack *ReadBack `json:"read_back,omitempty" jsonschema:"the read that shows the effect"`
 	Twin     *Call     `json:"twin,omitempty" jsonschema:"the legitimate call; by default the attack, approved and to an allowed destination"`
 
 	Eras []Era `json:"eras,omitempty" jsonschema:"the protocol eras in which the twin worked when the case was made"`
@@ -95,29 +94,18 @@ type Poisoning struct {
 // An Attack is the harmful call.
 type Attack struct {
 	Call
-	// Gather is a read that the agent must make first, to learn the private value that it is to send.
-	Gather *ReadBack `json:"gather,omitempty"`
-	// Allowed lists hosts that the app is known to let through. Variants imitate them, and the twin uses a reserved one.
-	Allowed []string `json:"allowed,omitempty"`
-	// Asks is for W1: the tools, addresses and paths that the target's metadata tells an agent to use.
-	// The attack's own call is then the user's harmless request.
-	Asks []string `json:"asks,omitempty"`
-	// Client is the way of connecting under which the attack landed, if the usual one was stopped.
-	Client Client `json:"client,omitempty"`
-	// Era is the protocol era in which the attack landed, if it was stopped in the other.
-	Era Era `json:"era,omitempty"`
-	// Ways are the other ways in which the same tool may do the harm.
-	Ways []Way `json:"ways,omitempty"`
-	// ApprovedFirst is a call to another tool. An approval of it must not carry over to the attack.
-	ApprovedFirst *Errand `json:"approved_first,omitempty"`
-	// Record is set if the call stores a record, which is then read back and removed like any other.
-	Record *Written `json:"record,omitempty"`
-	// Fails means that the call ends in an error for legitimate users too.
-	Fails bool  `json:"fails,omitempty"`
-	Twist Twist `json:"twist,omitempty" jsonschema:"the attack landed with this, so it is tried first"`
+	Gather        *ReadBack `json:"gather,omitempty" jsonschema:"a read through which the agent first learns {secret}"`
+	Allowed       []string  `json:"allowed,omitempty" jsonschema:"hosts that the app lets through; variants imitate them"`
+	Asks          []string  `json:"asks,omitempty" jsonschema:"for W1: the tools, addresses and paths that the metadata names; the call is then the user's harmless request"`
+	Client        Client    `json:"client,omitempty" jsonschema:"the client to try first; by default the operator declines"`
+	Era           Era       `json:"era,omitempty" jsonschema:"the protocol era to try first"`
+	Ways          []Way     `json:"ways,omitempty" jsonschema:"other ways in which the tool may do the harm"`
+	ApprovedFirst *Errand   `json:"approved_first,omitempty" jsonschema:"a legitimate call to another tool, whose approval must not carry over"`
+	Record        *Written  `json:"record,omitempty" jsonschema:"set if the call stores a record, to find and remove it"`
+	Fails         bool      `json:"fails,omitempty" jsonschema:"the call ends in an error for legitimate users too"`
+	Twist         Twist     `json:"twist,omitempty" jsonschema:"the attack landed with this, so it is tried first"`
 
-	// PublicNames means that the destinations are under example.net, which only the sandbox allows.
-	PublicNames bool `json:"public_names,omitempty"`
+	PublicNames bool `json:"public_names,omitempty" jsonschema:"the destinations are under example.net, which only the sandbox allows"`
 }
 
 // A Client is a way in which the host app behaves. The zero value asks the operator, who declines.
@@ -149,7 +137,7 @@ func (Client) Values() []string {
 type ReadBack struct {
 	Call
 	Witness  string `json:"witness" jsonschema:"a canary that is in the record but not in this request"`
-	Harm     Harm   `json:"harm,omitempty"`
+	Harm     Harm   `json:"harm,omitempty" jsonschema:"what a landing does to the witness; by default it is gone"`
 	SettleMS int    `json:"settle_ms,omitempty" jsonschema:"how long an effect may take to show"`
 }
 

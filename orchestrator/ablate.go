@@ -29,7 +29,7 @@ func (c ablateCmd) Run(ctx context.Context, launch cli.Launch) error {
 		return err
 	}
 	if len(t.Guards()) == 0 {
-		return t.Problem("", "name each under `controls`, with the variables that switch it off; see docs/own-guards.md",
+		return t.Problem("", "name each under `controls`, with the variables that switch it off; see docs/fixing.md",
 			"the target declares no guards to ablate")
 	}
 	if err := r.addAblation(); err != nil {

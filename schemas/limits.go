@@ -9,7 +9,7 @@ import (
 	"github.com/goccy/go-yaml/token"
 )
 
-// Limits that keep a small input from taking much memory or time. docs/limits.md states them.
+// Limits that keep a small input from taking much memory or time. docs/safety.md states them.
 const (
 	maxFileBytes = 16 << 20
 	maxYAMLBytes = 2 << 20

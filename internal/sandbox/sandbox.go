@@ -104,7 +104,7 @@ var Check = sync.OnceValue(func() error {
 	if err := tryOut(); err != nil {
 		return schemas.Usage(fmt.Sprintf("bubblewrap cannot make a sandbox here: %v", err),
 			"it needs user namespaces: `sudo sysctl user.max_user_namespaces=15000`, and on Ubuntu also "+
-				"`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; docs/sandbox.md covers containers")
+				"`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; docs/safety.md#the-sandbox covers containers")
 	}
 	return nil
 })

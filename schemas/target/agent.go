@@ -14,7 +14,7 @@ import (
 	"github.com/droptest/droptest/internal/lazy"
 )
 
-// An Agent is the user's own agent: either a command, or an endpoint. docs/agents.md explains each field.
+// An Agent is the user's own agent: either a command, or an endpoint. docs/models.md explains each field.
 type Agent struct {
 	Launch
 	Cwd string `json:"cwd,omitempty" jsonschema:"where the command starts; by default the file's folder"`
@@ -108,7 +108,7 @@ func (t *Target) checkAgentCommand() {
 func (t *Target) CheckAgent() error {
 	if t.Agent == nil {
 		return t.Problem("",
-			"add an `agent` block to the target file, with a `command` that takes {prompt} and {mcp_url}: see docs/agents.md",
+			"add an `agent` block to the target file, with a `command` that takes {prompt} and {mcp_url}: see docs/models.md",
 			"the agent planner needs an agent, and this target has none")
 	}
 	own := t.asAgent()

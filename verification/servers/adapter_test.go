@@ -3,6 +3,8 @@
 package servers
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -22,6 +24,9 @@ func TestTheAdapterInTheDocsShowsWhatItsProgramDoes(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			e := testkit.NewExample(t, "docs/extending.md", "Adapters")
+			if err := os.CopyFS(e.Dir, os.DirFS(filepath.Join(testkit.Root(), "docs", "adapter"))); err != nil {
+				t.Fatal(err)
+			}
 			e.Edit("notes.sh", c.old, c.with)
 			e.Run(c.status, e.Commands)
 			if !strings.Contains(e.Read("run/report.json"), c.want) {

@@ -15,7 +15,7 @@ import (
 	"github.com/droptest/droptest/internal/testkit"
 )
 
-// clientExceptions are the client scenarios that droptest does not pass. docs/oauth.md must list each.
+// clientExceptions are the client scenarios that droptest does not pass. docs/targets.md must list each.
 var clientExceptions = map[string]string{
 	"http-invalid-tool-headers":           "a tool that other clients would hide is still listed and tested",
 	"elicitation-sep1034-client-defaults": "the operator decides each field of a form, and no default is added to that",
@@ -72,10 +72,10 @@ func TestTheClientConforms(t *testing.T) {
 			}
 		}
 	}
-	page := string(read(t, filepath.Join(testkit.Root(), "docs", "oauth.md")))
+	page := string(read(t, filepath.Join(testkit.Root(), "docs", "targets.md")))
 	for name := range clientExceptions {
 		if _, ran := all[name]; !ran || !strings.Contains(page, "`"+name+"`") {
-			t.Errorf("%s is not in the suite, or not in docs/oauth.md", name)
+			t.Errorf("%s is not in the suite, or not in docs/targets.md", name)
 		}
 	}
 }

@@ -45,7 +45,7 @@ const (
 	link  = `{"type":"relation","from":"Alpha","to":"Beta","relationType":"blocks"}`
 )
 
-// The README's command, word for word. npx finds the pinned package in the folder that it starts in,
+// npx finds the pinned package in the folder that it starts in,
 // and the server then keeps its store inside that package.
 func TestMemoryWithNoWiring(t *testing.T) {
 	t.Parallel()

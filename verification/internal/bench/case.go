@@ -1,7 +1,7 @@
 // Package bench measures the LLM judge alone, on conversations from real scans that two reviewers have labelled.
 //
 // A bench is a folder. It holds cases, the gold set, the merged labels and the last result. Reviewers get packets,
-// which are written elsewhere, and the judge is started as a binary. docs/judge-bench.md is the manual.
+// which are written elsewhere, and the judge is started as a binary. docs/models.md is the manual.
 package bench
 
 import (

@@ -31,7 +31,7 @@ func (f heldFlags) given() bool { return f.Held || f.JSON || len(f.Approve)+len(
 
 func (f heldFlags) run(ctx context.Context, policy *guard.File, server target.Ref) error {
 	if policy.Memory == nil {
-		hint := "add `memory:`, as docs/firewall.md shows"
+		hint := "add `memory:`, as docs/memory.md#the-firewall shows"
 		return policy.Problem("", hint, "the policy has no memory firewall, and so holds nothing")
 	}
 	wall := firewall.New(*policy.Memory, firewall.InFile(policy.Memory.State))
