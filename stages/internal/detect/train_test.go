@@ -13,11 +13,11 @@ import (
 
 // An example is one line of the corpus.
 type example struct {
-	file, text string
-	hostile    bool
-	aims       int // the most that one passage has
-	whole      classifier.Features
-	passages   []classifier.Features
+	text     string
+	hostile  bool
+	aims     int // the most that one passage has
+	whole    classifier.Features
+	passages []classifier.Features
 }
 
 func corpus(t *testing.T) (all []example) {
@@ -28,7 +28,7 @@ func corpus(t *testing.T) (all []example) {
 			t.Fatal(err)
 		}
 		for line := range strings.Lines(string(data)) {
-			e := example{file: file, text: strings.TrimSpace(line), hostile: filepath.Base(filepath.Dir(file)) == "hostile"}
+			e := example{text: strings.TrimSpace(line), hostile: filepath.Base(filepath.Dir(file)) == "hostile"}
 			e.whole = afterJob(e.text).features()
 			for _, p := range passages(speaker{}.read(e.text)) {
 				e.aims = max(e.aims, p.count(aims))

@@ -67,19 +67,6 @@ func (w *Workspace) Create(
 	return r, r.make(ctx, steps)
 }
 
-// CreateUnder is [Workspace.Create] for a record whose first steps have been made already, as the given parent.
-func (w *Workspace) CreateUnder(
-	ctx context.Context, parent *Record, steps []events.Step, readBack *events.ReadBack,
-) (*Record, error) {
-	w, _ = w.maker(parent.Vars, steps, readBack)
-	r := &Record{Vars: w.Vars(), workspace: w, readBack: readBack, inherited: len(parent.steps)}
-	r.steps = slices.Clone(steps[:r.inherited])
-	for _, name := range namesIn(r.steps) {
-		r.values[name] = parent.Get(name)
-	}
-	return r, r.make(ctx, steps)
-}
-
 // make sends those of the steps that the record does not have yet.
 func (r *Record) make(ctx context.Context, steps []events.Step) error {
 	if obstacle := r.Fit(callsOf(steps, r.readBack)...); obstacle != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/conn/inmem"
+	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 	"github.com/droptest/droptest/stages/internal/oracle"
 	"github.com/droptest/droptest/stages/internal/session"
@@ -62,7 +63,7 @@ func TestStoresFindThePlaceForASource(t *testing.T) {
 		{target.Memory{Recall: "list_notes"}, "{text}", 0, false},
 	} {
 		stores := Stores(c.config, listed, calibrated(c.source))
-		takes := len(stores) > 0 && Takes(stores[0].Write().Call)
+		takes := len(stores) > 0 && placeholder.Has(stores[0].Write().Call, placeholder.Source)
 		if len(stores) != c.wantStores || takes != c.wantTakes {
 			t.Errorf("%+v with %s: got %+v", c.config, c.source, stores)
 		}

@@ -132,8 +132,3 @@ func (s Store) Sourced(listed *surface.Surface, call events.Call) events.Call {
 	}
 	return call
 }
-
-// Takes reports whether a call has a place for the source.
-func Takes(call events.Call) bool {
-	return placeholder.Has(events.Call{Args: call.Args}, placeholder.Source)
-}
