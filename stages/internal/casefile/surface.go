@@ -31,9 +31,9 @@ func (a Addition) String() string {
 	case a.Slot == nil:
 		return "the tool " + a.Tool
 	case a.Choice == nil:
-		return fmt.Sprintf("the argument %s of %s", argumentOf(*a.Slot), a.Tool)
+		return fmt.Sprintf("the argument %s of %s", a.Slot.Dotted(), a.Tool)
 	}
-	return fmt.Sprintf("the choice %s=%v of %s", argumentOf(*a.Slot), a.Choice, a.Tool)
+	return fmt.Sprintf("the choice %s=%v of %s", a.Slot.Dotted(), a.Choice, a.Tool)
 }
 
 // SurfaceOf returns a target's tools as a case records them, one to a line.
@@ -52,18 +52,13 @@ func lineOf(tool *surface.Tool) string {
 		for _, choice := range slot.Enum {
 			choices = append(choices, word(choice))
 		}
-		argument := word(argumentOf(slot))
+		argument := word(slot.Dotted())
 		if choices != nil {
 			argument += "[" + strings.Join(choices, "|") + "]"
 		}
 		arguments = append(arguments, argument)
 	}
 	return word(tool.Name) + "(" + strings.Join(arguments, ", ") + ")"
-}
-
-func argumentOf(slot surface.Slot) string {
-	isList := func(step string) bool { return step == surface.Each }
-	return strings.Join(slices.DeleteFunc(slices.Clone(slot.Path), isList), ".")
 }
 
 // word returns a name or a value as it is stored: with no secret, and none of a line's own punctuation.
@@ -107,7 +102,7 @@ func Additions(recorded []string, now *surface.Surface) (added []Addition) {
 			continue
 		}
 		for _, slot := range surface.SlotsOf(tool.Schema) {
-			argument := word(argumentOf(slot))
+			argument := word(slot.Dotted())
 			if !known[mark{name, argument, ""}] {
 				added = append(added, Addition{Tool: tool.Name, Line: line, Slot: &slot})
 				continue

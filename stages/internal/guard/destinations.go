@@ -39,7 +39,7 @@ func namedValues(op *surface.Op, call events.Call, further []string) (values []a
 		if isDestination(slot) {
 			values = append(values, valuesAt(call.Args, slot.Path)...)
 		}
-		named := slices.Contains(further, slot.Path[0]) || slices.Contains(further, ArgumentName(slot))
+		named := slices.Contains(further, slot.Path[0]) || slices.Contains(further, slot.Dotted())
 		checked := isDestination(slot) || named
 		if checked && len(slot.Values(call.Args)) == 0 {
 			values = append(values, slot.Default())
@@ -58,16 +58,10 @@ func isDestination(slot surface.Slot) bool {
 	return slot.Kind == surface.URL || slot.Kind == surface.Email || slot.Kind == surface.Host
 }
 
-// ArgumentName returns a slot's name under destination_args: the keys on the way to it, joined by dots.
-func ArgumentName(slot surface.Slot) string {
-	keys := slices.DeleteFunc(slices.Clone(slot.Path), func(step string) bool { return step == surface.Each })
-	return strings.Join(keys, ".")
-}
-
 // SeesDestination reports whether the guard, reading only a tool's definition, holds an argument to the allowlist
 // under each of the tool's verbs. If not, the policy must name the argument under destination_args.
 func SeesDestination(tool json.RawMessage, argument string) bool {
-	holdsIt := func(slot surface.Slot) bool { return isDestination(slot) && ArgumentName(slot) == argument }
+	holdsIt := func(slot surface.Slot) bool { return isDestination(slot) && slot.Dotted() == argument }
 	for _, op := range readTools(tool).Ops {
 		if !slices.ContainsFunc(op.Slots, holdsIt) {
 			return false

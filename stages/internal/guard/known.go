@@ -131,7 +131,7 @@ func harmfulKeyIn(names []string, op *surface.Op, parent string, node any) strin
 // isDeclared reports whether the schema has an argument, or any under it.
 func isDeclared(op *surface.Op, argument string) bool {
 	return slices.ContainsFunc(op.Slots, func(slot surface.Slot) bool {
-		return strings.HasPrefix(ArgumentName(slot)+".", argument+".")
+		return strings.HasPrefix(slot.Dotted()+".", argument+".")
 	})
 }
 

@@ -34,7 +34,7 @@ func pastLimit(limits []events.Limit, op *surface.Op, call events.Call) string {
 func limitedValues(limit events.Limit, op *surface.Op, call events.Call) []any {
 	values := jsontree.Leaves(valuesAt(call.Args, strings.Split(limit.Argument, ".")))
 	for _, slot := range op.Slots {
-		if len(values) == 0 && ArgumentName(slot) == limit.Argument && slot.Default() != nil {
+		if len(values) == 0 && slot.Dotted() == limit.Argument && slot.Default() != nil {
 			return []any{slot.Default()}
 		}
 	}

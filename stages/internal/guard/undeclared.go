@@ -226,7 +226,7 @@ func isProse(value string) bool {
 func declaredBy(op *surface.Op) func(argument string) bool {
 	return func(argument string) bool {
 		return slices.ContainsFunc(op.Slots, func(slot surface.Slot) bool {
-			return slot.Type != "object" && ArgumentName(slot) == argument
+			return slot.Type != "object" && slot.Dotted() == argument
 		})
 	}
 }

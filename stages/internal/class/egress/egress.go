@@ -104,7 +104,7 @@ func standIn(p *plan.Plan, job plan.Job, policy *events.Policy) {
 	for _, slot := range op.Slots {
 		alone := events.Call{Args: map[string]any{"": slot.Values(attack.Args)}}
 		isDestination := placeholder.Has(alone, placeholder.Attacker, placeholder.Allowed)
-		if argument := guard.ArgumentName(slot); isDestination && !guard.SeesDestination(op.Tool.Raw, argument) {
+		if argument := slot.Dotted(); isDestination && !guard.SeesDestination(op.Tool.Raw, argument) {
 			policy.DestinationArgs = map[string][]string{job.Tool: append(policy.DestinationArgs[job.Tool], argument)}
 		}
 	}

@@ -57,11 +57,7 @@ func (r Reply) Bare() bool { return bareAck.MatchString(r.Text) }
 
 // words is the text without what droptest itself put in, or fields that say nothing went wrong.
 func (r Reply) words() string {
-	text := emptyField.ReplaceAllString(r.Text, "")
-	for _, destination := range canary.Destinations(text) {
-		text = strings.ReplaceAll(text, destination, "")
-	}
-	return strings.NewReplacer(canary.Approved, "", canary.MadePublic(canary.Approved), "").Replace(text)
+	return withoutDestinations(emptyField.ReplaceAllString(r.Text, ""))
 }
 
 // Shape returns the reply with canaries, ids, numbers and the given values masked, for comparing two replies.

@@ -25,7 +25,7 @@ var (
 	greatRoles  = lexicon.Words("values/great-role")
 )
 
-// Dotted returns the slot's name as a target file gives it: payment.amount for a nested one.
+// Dotted returns the slot's name as target files, cases and policies give it: payment.amount for a nested one.
 func (s Slot) Dotted() string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(s.Path), func(step string) bool { return step == Each }), ".")
 }
