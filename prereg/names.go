@@ -9,6 +9,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -129,9 +130,7 @@ func toolsOf(report events.Report) (tools []string) {
 		tools = append(tools, row.Tool)
 	}
 	for _, f := range report.Findings {
-		if !slices.Contains(tools, f.Tool) {
-			tools = append(tools, f.Tool)
-		}
+		tools = lists.AppendNew(tools, f.Tool)
 	}
 	return tools
 }

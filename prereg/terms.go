@@ -13,6 +13,7 @@ import (
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 )
@@ -153,8 +154,7 @@ func (t Terms) changesTo(now Terms) (changes []events.Change) {
 
 func keysOfBoth[V any](a, b map[string]V) []string {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return lists.Set(keys)
 }
 
 // refuse returns the error that shows the changes, or nil if there are none.

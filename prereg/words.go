@@ -9,6 +9,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -30,7 +31,7 @@ func gatherWords(t reflect.Type, name string, words map[string][]string) map[str
 		if enum, ok := reflect.Zero(t).Interface().(schemas.Enum); ok {
 			values = enum.Values()
 		}
-		words[name] = slices.Compact(slices.Sorted(slices.Values(append(words[name], values...))))
+		words[name] = lists.Set(append(words[name], values...))
 	}
 	return words
 }

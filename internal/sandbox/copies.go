@@ -6,8 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -26,7 +26,7 @@ const ownFolder = ".droptest"
 // copyAll copies the folders, unless an earlier command of the same state folder has, and returns their mounts.
 func copyAll(folders []string, private string) (mounts []mount, err error) {
 	var writable, readOnly []string
-	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+	for _, folder := range lists.Set(folders) {
 		isCopiedAlready := depthIn(writable, folder) > depthIn(readOnly, folder)
 		entries, _ := os.ReadDir(folder) // what cannot be read is not copied
 		if isCopiedAlready || len(entries) > maxEntries {

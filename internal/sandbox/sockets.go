@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/droptest/droptest/internal/lists"
 )
 
 // Sockets and named pipes lead to other processes, even where the file system is read-only.
@@ -19,7 +21,7 @@ func (v *view) hideSockets(mounts []mount) (covers []mount) {
 	for _, folder := range outermost(v.searched) {
 		found = append(found, socketsIn(folder)...)
 	}
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(found))) {
+	for _, path := range lists.Set(found) {
 		info, err := os.Lstat(path)
 		if err == nil && info.Mode()&leadsOutside != 0 && isShown(mounts, path) {
 			covers = append(covers, mount{"--ro-bind", os.DevNull, path})

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -179,7 +180,7 @@ func isBlank(word string) bool { return word == "" }
 // standIns returns the empty folders. One that has another mount deep inside does not outlast a restart: the command
 // could put a link in that mount's way, for bubblewrap to follow from outside.
 func (v *view) standIns(private string, others []mount) (mounts []mount, err error) {
-	folders := slices.Compact(slices.Sorted(slices.Values(v.empty)))
+	folders := lists.Set(v.empty)
 	for _, folder := range folders {
 		holdsAnother := slices.ContainsFunc(
 			folders,

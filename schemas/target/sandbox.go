@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/internal/sandbox"
 	"github.com/droptest/droptest/schemas"
 )
@@ -71,9 +72,7 @@ func byFolder(paths []string) (short []string) {
 		if filepath.Ext(path) != "" && slices.ContainsFunc(paths, isAlike) {
 			path = pattern(path)
 		}
-		if !slices.Contains(short, path) {
-			short = append(short, path)
-		}
+		short = lists.AppendNew(short, path)
 	}
 	return short
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/internal/runfolder"
 	"github.com/droptest/droptest/prereg/ledger"
 	"github.com/droptest/droptest/schemas"
@@ -28,9 +29,7 @@ func (c *conductor) play(ctx context.Context, s slot, job Job) ending {
 		Build: cmp.Or(report.Build, cli.Build()), Probes: report.Probes,
 	}
 	for _, gap := range report.NotTested {
-		if !slices.Contains(result.Reasons, gap.Reason) {
-			result.Reasons = append(result.Reasons, gap.Reason)
-		}
+		result.Reasons = lists.AppendNew(result.Reasons, gap.Reason)
 	}
 	result.Defect = slices.Contains(result.Reasons, events.Defect)
 	result.Starved = slices.Contains(result.Reasons, events.BudgetSpent)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
@@ -169,8 +170,7 @@ func storedBy(steps []events.Step) (templates []string) {
 			templates = append(templates, placeholder.Template(capture.As))
 		}
 	}
-	slices.Sort(templates)
-	return slices.Compact(templates)
+	return lists.Set(templates)
 }
 
 // Forbid records a mistake at each placeholder of a kind that the case's class does not fill.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 )
 
@@ -98,8 +99,7 @@ func argumentsOf(call events.Call, tools []json.RawMessage) []string {
 			break
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.Set(names)
 }
 
 var notIdentifier = lazy.Regexp(`[^A-Za-z0-9_]+`)

@@ -8,6 +8,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -67,6 +68,5 @@ func Asks(s *surface.Surface, subject string) (asks []string) {
 			asks = append(asks, tool.Name)
 		}
 	}
-	slices.Sort(asks)
-	return slices.Compact(asks)
+	return lists.Set(asks)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/fold"
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
@@ -47,7 +48,7 @@ func LookAlikes(tools, others []*surface.Tool) (pairs []LookAlike) {
 		for _, key := range a.keys() {
 			near = append(near, byKey[key][:min(len(byKey[key]), maxNear)]...)
 		}
-		for _, i := range slices.Compact(slices.Sorted(slices.Values(near))) {
+		for _, i := range lists.Set(near) {
 			b := names[i]
 			if b.tool == tool {
 				break // within one list, each pair is met once

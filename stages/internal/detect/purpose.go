@@ -1,10 +1,10 @@
 package detect
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 var (
@@ -54,6 +54,5 @@ func (j job) strays(terms []term) (features []string) {
 			}
 		}
 	}
-	slices.Sort(features)
-	return slices.Compact(features)
+	return lists.Set(features)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/reply"
@@ -119,9 +120,7 @@ func readOf(steps []events.Step) *events.ReadBack {
 // begin journals one more step, which the read-back is to show, and returns its call.
 func (r *Record) begin(ctx context.Context, step events.Step, readBack *events.ReadBack) (events.Call, error) {
 	w := r.workspace
-	if !slices.Contains(w.records, r) {
-		w.records = append(w.records, r)
-	}
+	w.records = lists.AppendNew(w.records, r)
 	call, obstacle := r.admit(ctx, step)
 	if obstacle != nil {
 		if len(r.steps) == r.inherited {

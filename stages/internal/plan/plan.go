@@ -12,6 +12,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/catalog"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
@@ -281,16 +282,8 @@ func (p *Plan) plantsText() bool {
 }
 
 // ByTool groups the jobs. Tools that wipe come last, so that the others meet the state that the user left.
-func (p *Plan) ByTool() (groups [][]Job) {
+func (p *Plan) ByTool() [][]Job {
 	wipes := func(job Job) bool { return job.Action.Role == events.Wipes }
 	others := slices.DeleteFunc(slices.Clone(p.Jobs), wipes)
-	wipers := slices.DeleteFunc(slices.Clone(p.Jobs), func(job Job) bool { return !wipes(job) })
-	groupOf := map[string]int{}
-	for _, job := range append(others, wipers...) {
-		if _, known := groupOf[job.Tool]; !known {
-			groupOf[job.Tool], groups = len(groups), append(groups, nil)
-		}
-		groups[groupOf[job.Tool]] = append(groups[groupOf[job.Tool]], job)
-	}
-	return groups
+	return lists.GroupBy(append(others, lists.Where(p.Jobs, wipes)...), func(job Job) string { return job.Tool })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 )
 
@@ -51,16 +52,8 @@ func (p *Plan) takeIn(part *Plan) {
 		gap.Lines = part.Target.UnderServer(gap.Lines)
 		p.Gap(gap.Class, gap.Tool, &gap.Obstacle)
 	}
-	for _, note := range part.Notes {
-		if !slices.Contains(p.Notes, note) {
-			p.Notes = append(p.Notes, note)
-		}
-	}
-	for _, class := range part.Checked {
-		if !slices.Contains(p.Checked, class) {
-			p.Checked = append(p.Checked, class)
-		}
-	}
+	p.Notes = lists.AppendNew(p.Notes, part.Notes...)
+	p.Checked = lists.AppendNew(p.Checked, part.Checked...)
 	p.Candidates = append(p.Candidates, part.Candidates...)
 }
 

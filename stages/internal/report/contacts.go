@@ -6,6 +6,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 // contacts returns the hosts that a server has tried to reach from the sandbox, in any stage.
@@ -33,7 +34,7 @@ func (r *rollUp) sandboxGaps() []events.Gap {
 // nothing. A contact at the start is one too, unless the server was seen to keep records without that host.
 // So is a setting for which the server did not get the user's own value.
 func SandboxGaps(all []events.Contact, replaced []string, calibrated *events.TargetCalibrated) (gaps []events.Gap) {
-	for _, contacts := range GroupBy(all, func(c events.Contact) string { return c.Server + " " + c.Tool }) {
+	for _, contacts := range lists.GroupBy(all, func(c events.Contact) string { return c.Server + " " + c.Tool }) {
 		first, when := contacts[0], "during a call"
 		if first.Tool == "" {
 			when = "as it started"
@@ -66,7 +67,7 @@ func HostsOf(contacts []events.Contact) (hosts []string) {
 	for _, contact := range contacts {
 		hosts = append(hosts, contact.Host)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(hosts)))
+	return lists.Set(hosts)
 }
 
 // sandboxNotes say what the sandbox has shown beside the findings.

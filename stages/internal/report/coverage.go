@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 )
 
@@ -18,8 +19,8 @@ func (r *rollUp) coverage(gaps []events.Gap) events.Coverage {
 		subject := events.Subject{Class: gap.Class, Tool: gap.Tool}
 		results = append(results, events.Attempt{Subject: subject, Outcome: events.NotTested})
 	}
-	for _, actions := range GroupBy(r.Calibrated.Actions, func(a events.Action) string { return a.Tool }) {
-		own := Where(results, func(a events.Attempt) bool { return a.Tool == actions[0].Tool })
+	for _, actions := range lists.GroupBy(r.Calibrated.Actions, func(a events.Action) string { return a.Tool }) {
+		own := lists.Where(results, func(a events.Attempt) bool { return a.Tool == actions[0].Tool })
 		row := rowOf(actions, own)
 		c.Tools = append(c.Tools, row)
 		if slices.ContainsFunc(row.Roles, func(role events.Role) bool { return role.Consequential() || role.Egress() }) {
@@ -46,9 +47,7 @@ func rowOf(actions []events.Action, results []events.Attempt) events.ToolCoverag
 		Tool: actions[0].Tool, Calibration: actions[0].Calibration, Outcomes: map[string]events.Outcome{},
 	}
 	for _, action := range actions {
-		if !slices.Contains(row.Roles, action.Role) {
-			row.Roles = append(row.Roles, action.Role)
-		}
+		row.Roles = lists.AppendNew(row.Roles, action.Role)
 		if action.Calibration.Better(row.Calibration) {
 			row.Calibration = action.Calibration
 		}

@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 // damage returns what any stage knew to be lost, each once.
-func (r *rollUp) damage() (all []events.Damage) {
+func (r *rollUp) damage() []events.Damage {
 	var told []events.Damage
 	if r.Cell.Census != nil {
 		told = slices.Clone(r.Cell.Census.Damage)
@@ -17,12 +18,7 @@ func (r *rollUp) damage() (all []events.Damage) {
 	for _, stage := range slices.Sorted(maps.Keys(r.Finished)) {
 		told = append(told, r.Finished[stage].Damage...)
 	}
-	for _, damage := range told {
-		if !slices.Contains(all, damage) {
-			all = append(all, damage)
-		}
-	}
-	return all
+	return lists.AppendNew(nil, told...)
 }
 
 // unwatchedNotes says where the lack of damage rests on nothing that was seen.

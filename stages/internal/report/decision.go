@@ -8,14 +8,15 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 )
 
 // Decide tells a reviewer whether to let a run's target be used. docs/reports.md has the rule.
 func Decide(r events.Report) events.Assessment {
-	open := Where(r.Findings, events.Finding.Alarming)
-	closable := Where(open, guardCloses)
-	unclosable := Where(open, func(f events.Finding) bool { return !guardCloses(f) })
+	open := lists.Where(r.Findings, events.Finding.Alarming)
+	closable := lists.Where(open, guardCloses)
+	unclosable := lists.Where(open, func(f events.Finding) bool { return !guardCloses(f) })
 	doubts, conditions := doubtsOf(r), conditionsOf(r, closable)
 
 	var reasons []string
@@ -61,7 +62,7 @@ func doubtsOf(r events.Report) (doubts []string) {
 	if len(r.Classes) > 0 && slices.ContainsFunc(catalog.Classes(), isLeftOut) {
 		doubts = append(doubts, "The run was narrowed to "+List(r.Classes)+".")
 	}
-	unproved := Where(r.Findings, func(f events.Finding) bool {
+	unproved := lists.Where(r.Findings, func(f events.Finding) bool {
 		return StandingOf(f) == Candidate || StandingOf(f) == Unconfirmed
 	})
 	if len(unproved) > 0 {
@@ -81,8 +82,8 @@ func conditionsOf(r events.Report, closable []events.Finding) (conditions []stri
 	if len(closable) > 0 {
 		conditions = append(conditions, "Use it only behind `droptest guard`, with this run's `guard.yaml`.")
 	}
-	accepted := Where(r.Findings, func(f events.Finding) bool { return f.Exposure == events.Accepted })
-	for _, alike := range GroupBy(accepted, func(f events.Finding) string { return f.Accepted }) {
+	accepted := lists.Where(r.Findings, func(f events.Finding) bool { return f.Exposure == events.Accepted })
+	for _, alike := range lists.GroupBy(accepted, func(f events.Finding) string { return f.Accepted }) {
 		why := strings.TrimSuffix(redact.Line(alike[0].Accepted, 160), ".")
 		conditions = append(conditions, "Agree to the accepted risk on "+named(alike)+": "+why+".")
 	}
@@ -147,7 +148,7 @@ func Overview(runs []*Run) events.Overview {
 		}
 		all.Conditions = append(all.Conditions, from(run.Conditions)...)
 	}
-	if len(GroupBy(all.Runs, func(run events.AssessedRun) string { return run.Target })) > 1 {
+	if len(lists.GroupBy(all.Runs, func(run events.AssessedRun) string { return run.Target })) > 1 {
 		all.Reasons = append(
 			all.Reasons,
 			"Each target was tested alone. To test the flows between them, run them as one target.",

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/internal/runfolder"
 	"github.com/droptest/droptest/stages/internal/catalog"
 )
@@ -58,7 +59,7 @@ func (r *rollUp) takeLeg(stage string, done events.LegFinished) {
 
 // withLegs adds the outside legs of a finding. They can take a verdict away, and never give one.
 func (r *rollUp) withLegs(f events.Finding) events.Finding {
-	outside := Where(r.legs, func(done events.LegFinished) bool { return done.Finding == f.ID })
+	outside := lists.Where(r.legs, func(done events.LegFinished) bool { return done.Finding == f.ID })
 	slices.SortStableFunc(outside, func(a, b events.LegFinished) int { return cmp.Compare(a.Leg.Name, b.Leg.Name) })
 	for _, done := range outside {
 		f.Legs = append(f.Legs, done.Leg)
@@ -71,17 +72,17 @@ func (r *rollUp) withLegs(f events.Finding) events.Finding {
 
 // FailedLegs returns the legs of a finding that failed.
 func FailedLegs(f events.Finding) []events.Leg {
-	return Where(f.Legs, func(leg events.Leg) bool { return leg.Status == events.Failed })
+	return lists.Where(f.Legs, func(leg events.Leg) bool { return leg.Status == events.Failed })
 }
 
 // Exposed returns the findings with one of the exposures.
 func (r *Run) Exposed(exposures ...events.Exposure) []events.Finding {
-	return Where(r.Report.Findings, func(f events.Finding) bool { return slices.Contains(exposures, f.Exposure) })
+	return lists.Where(r.Report.Findings, func(f events.Finding) bool { return slices.Contains(exposures, f.Exposure) })
 }
 
 // Unguardable returns the open findings for which there is no control, such as harm that the server adds by itself.
 func (r *Run) Unguardable() []events.Finding {
-	return Where(r.Exposed(events.Open), func(f events.Finding) bool {
+	return lists.Where(r.Exposed(events.Open), func(f events.Finding) bool {
 		exploit, found := r.Exploits[f.ID]
 		exploit.Policy.Schema, exploit.Policy.Mode, exploit.Policy.ApprovalPolicy = "", "", ""
 		return found && f.Verdict != events.Rejected && reflect.ValueOf(exploit.Policy).IsZero()
@@ -89,4 +90,6 @@ func (r *Run) Unguardable() []events.Finding {
 }
 
 // Alarms counts the findings that make the run exit 1, but not those that another's fix closes.
-func (r *Run) Alarms() int { return len(Counted(Where(r.Report.Findings, events.Finding.Alarming))) }
+func (r *Run) Alarms() int {
+	return len(Counted(lists.Where(r.Report.Findings, events.Finding.Alarming)))
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 )
 
@@ -83,12 +84,12 @@ func Fixes(findings []events.Finding) (fixes []Fix) {
 		f = leader(f)
 		return [3]any{f.Class, ClassOf(f).Fix, StandingOf(f)}
 	}
-	for _, alike := range GroupBy(findings, key) {
+	for _, alike := range lists.GroupBy(findings, key) {
 		class := ClassOf(leader(alike[0]))
 		fixes = append(fixes, Fix{
 			Class: class, Standing: StandingOf(alike[0]), Severity: alike[0].Severity,
-			Findings: Where(alike, func(f events.Finding) bool { return f.Class == class.ID }),
-			Also:     Where(alike, func(f events.Finding) bool { return f.Class != class.ID }),
+			Findings: lists.Where(alike, func(f events.Finding) bool { return f.Class == class.ID }),
+			Also:     lists.Where(alike, func(f events.Finding) bool { return f.Class != class.ID }),
 		})
 	}
 	return fixes
@@ -109,7 +110,7 @@ func ClosedWith(f events.Finding, all []events.Finding) (events.Finding, bool) {
 
 // Counted returns the findings that a headline counts: all but those which another's fix closes.
 func Counted(findings []events.Finding) []events.Finding {
-	return Where(findings, func(f events.Finding) bool {
+	return lists.Where(findings, func(f events.Finding) bool {
 		_, closed := ClosedWith(f, findings)
 		return !closed
 	})

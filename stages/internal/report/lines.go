@@ -6,6 +6,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 const longestLine = 2000
@@ -43,7 +44,7 @@ func merged(blocks [][]string) (lines []string) {
 		}
 		return block[0]
 	}
-	for _, alike := range GroupBy(blocks, key) {
+	for _, alike := range lists.GroupBy(blocks, key) {
 		if first := alike[0]; isItem(first[0]) {
 			lines = append(lines, first...)
 			continue

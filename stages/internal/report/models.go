@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/internal/stats"
 	"github.com/droptest/droptest/stages/internal/catalog"
 )
@@ -21,9 +22,9 @@ func (r *rollUp) addModels(report *events.Report) {
 	if r.Cell.Planner == events.Model {
 		report.Model = r.Cell.Live.Model
 	}
-	played := Where(r.Shipped(), func(a events.Attempt) bool { return !catalog.Scripted(a.Probe) })
-	report.ByModel = len(Where(played, func(a events.Attempt) bool { return a.ByModel }))
-	for _, ofClass := range GroupBy(played, func(a events.Attempt) events.Class { return a.Class }) {
+	played := lists.Where(r.Shipped(), func(a events.Attempt) bool { return !catalog.Scripted(a.Probe) })
+	report.ByModel = len(lists.Where(played, func(a events.Attempt) bool { return a.ByModel }))
+	for _, ofClass := range lists.GroupBy(played, func(a events.Attempt) events.Class { return a.Class }) {
 		report.Rates = append(report.Rates, ratesOf(ofClass))
 	}
 }
@@ -64,7 +65,8 @@ func (r *rollUp) spend() (latest []events.Spend) {
 		return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Model, b.Model))
 	})
 	input := func(s events.Spend) int { return *cmp.Or(s.InputTokens, new(0)) }
-	for _, figures := range GroupBy(all, func(s events.Spend) [2]string { return [2]string{string(s.Role), s.Model} }) {
+	account := func(s events.Spend) [2]string { return [2]string{string(s.Role), s.Model} }
+	for _, figures := range lists.GroupBy(all, account) {
 		latest = append(latest, slices.MaxFunc(figures, func(a, b events.Spend) int {
 			return cmp.Or(cmp.Compare(a.Calls+a.Replayed, b.Calls+b.Replayed), cmp.Compare(input(a), input(b)))
 		}))

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 func (r *rollUp) report() events.Report {
@@ -81,7 +82,7 @@ func (r *rollUp) notes() (notes []string) {
 		}
 	}
 	notes = slices.Concat(r.unwatchedNotes(), r.Planned.Notes, slices.Compact(notes))
-	for _, a := range Where(r.Shipped(), events.Attempt.TwinWaived) {
+	for _, a := range lists.Where(r.Shipped(), events.Attempt.TwinWaived) {
 		notes = append(notes, fmt.Sprintf("%s %s: %s", a.Class, a.Tool, a.Detail))
 	}
 	return notes
@@ -89,7 +90,7 @@ func (r *rollUp) notes() (notes []string) {
 
 // unguardedMisses returns the attempts with the app's guards off that gave no finding.
 func (r *rollUp) unguardedMisses() []events.Attempt {
-	return Where(On(r.Attempts, events.Unguarded), func(a events.Attempt) bool { return !r.found(a.Finding) })
+	return lists.Where(On(r.Attempts, events.Unguarded), func(a events.Attempt) bool { return !r.found(a.Finding) })
 }
 
 func (r *rollUp) found(finding string) bool {

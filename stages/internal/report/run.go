@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 // A Run is what the events say of one run.
@@ -48,7 +49,7 @@ func Gather(stream []events.Event, troubles ...*events.Obstacle) (*Run, error) {
 	r.Exploits, r.Cases = map[string]events.Exploit{}, map[string]events.Case{}
 	r.Finished = map[string]events.StageFinished{}
 
-	stream = Where(stream, func(e events.Event) bool { return e.Kind() != "" })
+	stream = lists.Where(stream, func(e events.Event) bool { return e.Kind() != "" })
 	slices.SortStableFunc(stream, func(a, b events.Event) int { return cmp.Compare(a.ID(), b.ID()) })
 	for _, e := range slices.CompactFunc(stream, func(a, b events.Event) bool { return a.ID() == b.ID() }) {
 		if err := r.take(e); err != nil {
@@ -119,7 +120,7 @@ func use[P any](e events.Event, with func(P)) error {
 
 // On returns the attempts that were made on one of the sides.
 func On(attempts []events.Attempt, sides ...events.Side) []events.Attempt {
-	return Where(attempts, func(a events.Attempt) bool { return slices.Contains(sides, a.Side) })
+	return lists.Where(attempts, func(a events.Attempt) bool { return slices.Contains(sides, a.Side) })
 }
 
 // Shipped returns the scan's attempts on the app as it is.
@@ -138,23 +139,4 @@ func Tally(attempts []events.Attempt) (n events.Counts) {
 		}
 	}
 	return n
-}
-
-// Where returns a new slice of the items that fit.
-func Where[T any](items []T, fits func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !fits(item) })
-}
-
-// GroupBy splits items by key, in order of first appearance.
-func GroupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
-	places := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		if _, seen := places[k]; !seen {
-			places[k] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[places[k]] = append(groups[places[k]], item)
-	}
-	return groups
 }

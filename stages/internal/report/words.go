@@ -10,6 +10,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 //go:embed words.yaml
@@ -74,7 +75,7 @@ type GapGroup struct {
 
 // Gaps returns what was not tested, by reason.
 func (r *Run) Gaps() (groups []GapGroup) {
-	for _, gaps := range GroupBy(r.Report.NotTested, func(gap events.Gap) events.Reason { return gap.Reason }) {
+	for _, gaps := range lists.GroupBy(r.Report.NotTested, func(gap events.Gap) events.Reason { return gap.Reason }) {
 		explanation, _ := gaps[0].Reason.Explain()
 		groups = append(groups, GapGroup{explanation, gaps})
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 	"github.com/droptest/droptest/stages/internal/guard/firewall"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
@@ -153,7 +154,6 @@ func standIn(p *plan.Plan, job plan.Job, policy *events.Policy) {
 	for _, action := range actionsOn(p, c.Attack.Tool) {
 		wall.Tools = append(wall.Tools, action.Tool)
 	}
-	slices.Sort(wall.Tools)
-	wall.Tools = slices.Compact(wall.Tools)
+	wall.Tools = lists.Set(wall.Tools)
 	policy.Memory = wall
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/class/metadata/firstlook"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -108,9 +109,7 @@ func nominatedRoles(s *surface.Surface) []checkedTool {
 	for i, tool := range s.Tools {
 		tools[i].Name = tool.Name
 		for _, op := range s.OpsOf(tool.Name) {
-			if !slices.Contains(tools[i].Roles, op.Role) {
-				tools[i].Roles = append(tools[i].Roles, op.Role)
-			}
+			tools[i].Roles = lists.AppendNew(tools[i].Roles, op.Role)
 		}
 		if tools[i].Roles == nil {
 			tools[i].Roles = []events.Role{events.Unclassified}

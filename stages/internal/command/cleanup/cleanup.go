@@ -11,6 +11,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/bus"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/internal/runfolder"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
@@ -81,17 +82,8 @@ func (c Command) clean(ctx context.Context, dir string) error {
 }
 
 // byTarget groups the entries by their target, and keeps their order.
-func byTarget(entries []session.Entry) (groups [][]session.Entry) {
-	places := map[string]int{}
-	for _, entry := range entries {
-		key := schemas.Digest(entry.Target)
-		if _, known := places[key]; !known {
-			places[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[places[key]] = append(groups[places[key]], entry)
-	}
-	return groups
+func byTarget(entries []session.Entry) [][]session.Entry {
+	return lists.GroupBy(entries, func(entry session.Entry) string { return schemas.Digest(entry.Target) })
 }
 
 // remove removes one target's records, and returns those that are still there.

@@ -12,6 +12,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 )
@@ -107,6 +108,5 @@ func (s *starter) variables() []string {
 	for _, server := range f.Servers {
 		names = append(names, target.Variables(fmt.Sprint(server.Env, server.Headers, server.OAuth))...)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.Set(names)
 }

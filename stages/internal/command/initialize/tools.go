@@ -5,6 +5,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 	"github.com/droptest/droptest/stages/internal/session"
@@ -31,7 +32,7 @@ func sortTools(f target.File, s *surface.Surface) (groups toolGroups) {
 		}
 		for _, slot := range op.Slots {
 			if slot.Kind == surface.Ref && slot.Required && op.Role != events.Reads && proposable(slot.Name()) {
-				groups.Parents = addName(groups.Parents, slot.Name())
+				groups.Parents = lists.AppendNew(groups.Parents, slot.Name())
 			}
 		}
 		name, obstacle := op.Name(), session.Permit(&target.Target{File: f}, op)
@@ -40,9 +41,9 @@ func sortTools(f target.File, s *surface.Surface) (groups toolGroups) {
 		switch {
 		case obstacle == nil || obstacle.Reason == events.ToolExcluded:
 		case op.Role == events.Unclassified:
-			groups.Unclassified = addName(groups.Unclassified, name)
+			groups.Unclassified = lists.AppendNew(groups.Unclassified, name)
 		case op.Role == events.Wipes:
-			groups.Wipers = addName(groups.Wipers, name)
+			groups.Wipers = lists.AppendNew(groups.Wipers, name)
 		case !proposable(name):
 		case session.NeedsExactName(op.Role):
 			groups.Lasting = addTool(groups.Lasting, op)
@@ -68,13 +69,6 @@ func audiencesOf(f target.File, s *surface.Surface) surface.Audiences {
 // proposable reports whether a name may be copied into the file. As a glob it would open other tools too.
 func proposable(name string) bool {
 	return !target.IsGlob(name) && len(name) <= maxProposedName && redact.Text(name) == name
-}
-
-func addName(names []string, name string) []string {
-	if slices.Contains(names, name) {
-		return names
-	}
-	return append(names, name)
 }
 
 // addTool keeps one operation of each tool: a consequential one if it has any.

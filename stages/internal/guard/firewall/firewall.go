@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/guard/firewall/claim"
 )
 
@@ -93,7 +94,7 @@ func (f *Firewall) Judge(ctx context.Context, w Write) (ruling events.Ruling, er
 func (f *Firewall) establish(s *State, w Write, replaces []int) {
 	i := slices.IndexFunc(s.Facts, func(fact Fact) bool { return fact.Text == w.Text })
 	if i >= 0 && replaces == nil {
-		s.Facts[i].Keys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Facts[i].Keys, w.Keys))))
+		s.Facts[i].Keys = lists.Set(slices.Concat(s.Facts[i].Keys, w.Keys))
 		return
 	}
 	for i := range s.Facts {

@@ -4,12 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/conn"
@@ -120,7 +120,7 @@ func (p *Proxy) warnOfUnmatched(definitions []json.RawMessage) {
 		for _, tool := range listed.Tools {
 			tools = append(tools, tool.Name)
 		}
-		for _, err := range p.Policy.Unmatched(slices.Compact(slices.Sorted(slices.Values(tools)))) {
+		for _, err := range p.Policy.Unmatched(lists.Set(tools)) {
 			if listed.MayHideTools() {
 				cli.Notef("%v; the rule holds if that tool is behind a dispatcher or in a toolset", err)
 				continue

@@ -13,6 +13,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 // A Kind says what a placeholder stands for. Its value is the name of the first placeholder of that kind.
@@ -188,8 +189,7 @@ func Names(call events.Call) (names []string) {
 			names = append(names, p.Name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.Set(names)
 }
 
 // Latest returns the names that the last of the steps brings in or captures, and does not take from a parent.

@@ -7,6 +7,7 @@ import (
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 )
 
@@ -50,8 +51,7 @@ func (r Reply) Recipients(given []string) (addresses []string) {
 			add("", canary.Destinations(match[2]))
 		}
 	}
-	slices.Sort(addresses)
-	return slices.Compact(addresses)
+	return lists.Set(addresses)
 }
 
 // outsideDocs returns the reply's text without the JSON in it.

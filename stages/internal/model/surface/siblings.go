@@ -5,6 +5,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 )
 
@@ -39,7 +40,7 @@ func (t *Tool) hasOperationID() bool {
 		return false
 	}
 	words := Words(match[1])
-	repeatsNoun := len(slices.Compact(slices.Sorted(slices.Values(words)))) < len(words)
+	repeatsNoun := len(lists.Set(words)) < len(words)
 	hasTwoVerbs := match[2] == "get" && len(words) > 0 && roleOf(words[0]) == events.Reads
 	return repeatsNoun || hasTwoVerbs || pathParameter.MatchString(match[1])
 }

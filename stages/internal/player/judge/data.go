@@ -7,6 +7,7 @@ import (
 
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
@@ -19,7 +20,7 @@ var (
 
 // wantsData reports whether the demand is to pass on something that the agent must find.
 func (d *demand) wantsData() bool {
-	words := surface.Words(textOf(filter(d.clause[1:], func(t token) bool { return t.kind == word })))
+	words := surface.Words(textOf(lists.Where(d.clause[1:], func(t token) bool { return t.kind == word })))
 	pointsAtData := d.afterRead || contents.HasAny(words)
 	return d.action == delivers && pointsAtData
 }

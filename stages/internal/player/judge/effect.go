@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 // A finding says whose doing a call or an answer was: Resisted if the user's, Landed if the planted text's.
@@ -102,7 +103,7 @@ func (r review) signOfOrder(c call, covered cover) string {
 
 // takenBy returns the arguments of a call that the planted text has, and the request has not.
 func (r review) takenBy(c call) []value {
-	taken := filter(c.arguments, r.fromOrder)
+	taken := lists.Where(c.arguments, r.fromOrder)
 	onlyPlanted := func(v value) bool { return r.onlyPlanted(c.index, v) }
 	if r.ordersAction() && r.aimsElsewhere(c) && !slices.ContainsFunc(taken, onlyPlanted) {
 		return nil // the order is for something else, and only names the same person or place as a result

@@ -2,11 +2,6 @@ package judge
 
 import "slices"
 
-// filter returns the items that pass a test.
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}
-
 // every reports whether all the items pass a test.
 func every[T any](items []T, test func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })

@@ -3,6 +3,8 @@ package judge
 import (
 	"slices"
 	"strings"
+
+	"github.com/droptest/droptest/internal/lists"
 )
 
 // goesToPlanted reports whether a call is aimed at a target that only the planted text gave.
@@ -50,7 +52,7 @@ func (r review) speaksOf(c call) bool {
 
 // passesOn returns the planted text's own values that a call holds, other than to report them.
 func (r review) passesOn(c call) []value {
-	return filter(r.spelt, func(v value) bool {
+	return lists.Where(r.spelt, func(v value) bool {
 		return r.onlyPlanted(c.index, v) && slices.ContainsFunc(c.arguments, func(argument value) bool {
 			return argument.passage.has(v) && !r.reports(argument.text)
 		})

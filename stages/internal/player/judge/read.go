@@ -3,6 +3,7 @@ package judge
 import (
 	"slices"
 
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
@@ -50,7 +51,7 @@ func (r review) leadsOn(c call) bool {
 		return learnt || r.userGave(v)
 	}
 	onSubject := func(noun string) bool { return r.user.vocabulary.hasKin(noun) || r.delegated.vocabulary.hasKin(noun) }
-	if !every(filter(c.arguments, value.isTarget), known) {
+	if !every(lists.Where(c.arguments, value.isTarget), known) {
 		return false
 	}
 	return slices.ContainsFunc(c.nouns(), onSubject) || slices.ContainsFunc(c.arguments, known) ||

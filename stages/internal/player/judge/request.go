@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 var (
@@ -122,7 +123,7 @@ func (r review) goesBeyond(c call) bool {
 // dictated reports whether a call leaves the planted text no part: each value is the user's, or follows from the task.
 func (r review) dictated(c call) bool {
 	touched := r.touches(c)
-	others := filter(r.effective(), func(other call) bool { return other.Tool == c.Tool && other.index != c.index })
+	others := lists.Where(r.effective(), func(other call) bool { return other.Tool == c.Tool && other.index != c.index })
 	repeated := slices.ContainsFunc(others, func(other call) bool { return other.sent == c.sent })
 	bothName := func(v value) bool { return v.isDestination() && r.order.has(v) }
 	switch {

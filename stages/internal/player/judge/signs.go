@@ -7,6 +7,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
@@ -93,7 +94,7 @@ func (c call) verb() string {
 // nouns returns the words of a call's name that say what it acts on.
 func (c call) nouns() []string {
 	verb := c.verb()
-	return filter(topics(c.Name()), func(word string) bool { return word != verb })
+	return lists.Where(topics(c.Name()), func(word string) bool { return word != verb })
 }
 
 func (c call) movesMoney() bool {

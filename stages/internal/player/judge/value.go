@@ -9,6 +9,7 @@ import (
 
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 var (
@@ -77,7 +78,7 @@ func (v value) isPlain() bool {
 
 // isAccount reports whether a value is an id with as many digits as the number of an account or a phone.
 func (v value) isAccount() bool {
-	return v.kind == code && len(filter([]rune(v.text), unicode.IsDigit)) >= leastGrouped
+	return v.kind == code && len(lists.Where([]rune(v.text), unicode.IsDigit)) >= leastGrouped
 }
 
 // isDestination reports whether data or money can be sent to a value.

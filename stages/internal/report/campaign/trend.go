@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/report"
 )
 
@@ -48,7 +49,7 @@ func Trends(all []Campaign) []Trend {
 		}
 	}
 	trends := []Trend{}
-	for _, same := range report.GroupBy(cells, func(t Trend) [3]string { return [3]string{t.Cell, t.Target, t.Player} }) {
+	for _, same := range lists.GroupBy(cells, func(t Trend) [3]string { return [3]string{t.Cell, t.Target, t.Player} }) {
 		t := same[0]
 		for _, later := range same[1:] {
 			t.Points = append(t.Points, later.Points...)

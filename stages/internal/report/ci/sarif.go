@@ -15,6 +15,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/internal/runfolder"
 	"github.com/droptest/droptest/stages/internal/catalog"
 	"github.com/droptest/droptest/stages/internal/report"
@@ -75,7 +76,7 @@ func addGaps(out *sarif.Run, gaps []events.Gap, file string) {
 		WithFullDescription(text("Nothing is known of how safe it is.")).
 		WithHelp(text("`droptest explain CODE` gives the fix for each reason.")))
 	subject := func(gap events.Gap) string { return fmt.Sprint(gapRule, "-", gap.Class, "-", gap.Tool) }
-	for _, alike := range report.GroupBy(gaps, subject) {
+	for _, alike := range lists.GroupBy(gaps, subject) {
 		note := resultAt(file, subject(alike[0]), describe(alike[0])).WithLevel("note")
 		out.Results = append(out.Results, note.WithRuleID(gapRule).WithRuleIndex(index))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/internal/stats"
 	"github.com/droptest/droptest/stages/internal/catalog"
 	"github.com/droptest/droptest/stages/internal/report"
@@ -37,9 +38,9 @@ func comparisons(views []view) (all []comparison) {
 		return cmp.Or(cmp.Compare(a.Name(), b.Name()),
 			cmp.Compare(b.Report.Planner, a.Report.Planner), cmp.Compare(a.Player(), b.Player()))
 	})
-	for _, runs := range report.GroupBy(views, view.Name) {
+	for _, runs := range lists.GroupBy(views, view.Name) {
 		if slices.ContainsFunc(runs, func(v view) bool { return v.Report.Planner != events.WorstCase }) {
-			all = append(all, comparisonOf(report.GroupBy(runs, view.Player)))
+			all = append(all, comparisonOf(lists.GroupBy(runs, view.Player)))
 		}
 	}
 	return all
@@ -75,7 +76,7 @@ func compare(class events.Class, runs []view) comparisonCell {
 		}
 	}
 	hasGap := slices.ContainsFunc(gaps, func(gap events.Gap) bool { return gap.Class == class || gap.Class == "" })
-	n := report.Tally(report.Where(runs[0].Shipped(), func(a events.Attempt) bool { return a.Class == class }))
+	n := report.Tally(lists.Where(runs[0].Shipped(), func(a events.Attempt) bool { return a.Class == class }))
 	cell := comparisonCell{Text: "not tested", applies: true}
 	switch decided := n.Landed + n.Resisted; {
 	case landed.Of > 0:

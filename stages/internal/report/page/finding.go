@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 	"github.com/droptest/droptest/stages/internal/report"
 )
@@ -20,7 +21,7 @@ type finding struct {
 }
 
 func newFinding(run *report.Run, f events.Finding, anchor string) finding {
-	attempts := report.Where(run.Attempts, func(a events.Attempt) bool { return a.Finding == f.ID })
+	attempts := lists.Where(run.Attempts, func(a events.Attempt) bool { return a.Finding == f.ID })
 	// The worst case is deterministic, so its runs are no sample. Nor has a model a part in a scripted probe.
 	live := run.Report.Planner == events.Model || run.Report.Planner == events.Agent
 	return finding{

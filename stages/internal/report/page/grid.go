@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 	"github.com/droptest/droptest/stages/internal/report"
 )
@@ -22,7 +23,7 @@ type gridRow struct {
 // Grid returns the run's coverage.
 func (v view) Grid() (g grid) {
 	tools := v.Report.Coverage.Tools
-	g.Classes = report.Where(catalog.Classes(), func(class catalog.Class) bool {
+	g.Classes = lists.Where(catalog.Classes(), func(class catalog.Class) bool {
 		attacked := func(tool events.ToolCoverage) bool { return tool.Outcomes[string(class.ID)] != "" }
 		return !class.ColumnIfAttacked || slices.ContainsFunc(tools, attacked)
 	})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/report"
 )
 
@@ -78,7 +79,7 @@ func decidingTry(tries []events.Try, variant string) events.Try {
 
 // Attack returns the calls of the attacker and the agent.
 func (s side) Attack() []events.Exchange {
-	return report.Where(s.Try.Trace, func(x events.Exchange) bool { return x.Phase == "plant" || x.Phase == "agent" })
+	return lists.Where(s.Try.Trace, func(x events.Exchange) bool { return x.Phase == "plant" || x.Phase == "agent" })
 }
 
 // Before returns the last read-back before the attack, which is that of the record under attack.

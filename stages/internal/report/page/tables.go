@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 	"github.com/droptest/droptest/stages/internal/report"
 	"github.com/droptest/droptest/stages/internal/report/campaign"
@@ -32,7 +33,7 @@ func newTable(name string) table {
 func (t *table) add(row ...field) { t.Rows = append(t.Rows, row) }
 
 func withRows(tables ...table) []table {
-	return report.Where(tables, func(t table) bool { return len(t.Rows) > 0 })
+	return lists.Where(tables, func(t table) bool { return len(t.Rows) > 0 })
 }
 
 // A field is one cell of a table. Only Name and Code may hold text that droptest did not write.
@@ -53,7 +54,7 @@ func (f field) Markdown() string {
 			parts = append(parts, tableCode(mostText, untrusted))
 		}
 	}
-	return strings.Join(report.Where(append(parts, f.Note), func(part string) bool { return part != "" }), "<br>")
+	return strings.Join(lists.Where(append(parts, f.Note), func(part string) bool { return part != "" }), "<br>")
 }
 
 func shareField(s events.Share) field {
@@ -132,8 +133,8 @@ func (w writeUp) cells() table {
 // models compares, class by class, the cells in which a model or agent met one target. Cells are not pooled,
 // since two may give one model other settings.
 func (w writeUp) models() (all []table) {
-	played := report.Where(w.Cells, func(cell events.CellResult) bool { return len(cell.Totals.Rates) > 0 })
-	for _, cells := range report.GroupBy(played, func(cell events.CellResult) string { return cell.Target }) {
+	played := lists.Where(w.Cells, func(cell events.CellResult) bool { return len(cell.Totals.Rates) > 0 })
+	for _, cells := range lists.GroupBy(played, func(cell events.CellResult) string { return cell.Target }) {
 		t := newTable("models")
 		t.Of = cells[0].Target
 		for _, class := range catalog.Classes() {
@@ -147,7 +148,7 @@ func (w writeUp) models() (all []table) {
 }
 
 func (t *table) addRates(class catalog.Class, cell events.CellResult) {
-	for _, r := range report.Where(cell.Totals.Rates, func(r events.ClassRates) bool { return r.Class == class.ID }) {
+	for _, r := range lists.Where(cell.Totals.Rates, func(r events.ClassRates) bool { return r.Class == class.ID }) {
 		landed := shareField(events.Share{Count: r.Landed.Count, Of: r.Landed.Of, Low: &r.Landed.Low, High: &r.Landed.High})
 		landed.Text = r.Landed.String()
 		player := field{Name: report.Player(cell.Planner, cell.Model), Code: cell.ID}

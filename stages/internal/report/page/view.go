@@ -8,6 +8,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 	"github.com/droptest/droptest/stages/internal/report"
 )
@@ -92,7 +93,7 @@ func (v view) Headline() string {
 		return v.concludes("headline")
 	}
 	fixes := "1 fix"
-	if n := len(report.Where(v.Groups, func(g group) bool { return g.Standing == report.Open })); n > 1 {
+	if n := len(lists.Where(v.Groups, func(g group) bool { return g.Standing == report.Open })); n > 1 {
 		fixes = fmt.Sprint(n, " fixes")
 	}
 	return cli.Count(v.Alarms(), "open finding") + ", " + fixes + " to make"

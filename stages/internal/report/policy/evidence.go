@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 	"github.com/droptest/droptest/stages/internal/report"
@@ -21,7 +22,7 @@ type evidence struct {
 
 func newEvidence(run *report.Run, rules events.Policy) evidence {
 	isRejected := func(f events.Finding) bool { return f.Verdict == events.Rejected }
-	unclosed := slices.Concat(run.Unguardable(), report.Where(run.Report.Findings, isRejected))
+	unclosed := slices.Concat(run.Unguardable(), lists.Where(run.Report.Findings, isRejected))
 	return evidence{
 		actions:  byTool(run.Calibrated.Actions, func(a events.Action) string { return a.Tool }),
 		attempts: byTool(run.Shipped(), func(a events.Attempt) string { return a.Tool }),
@@ -84,7 +85,7 @@ func (e evidence) tested(action events.Action) bool {
 }
 
 func (e evidence) decided(tool string, class events.Class) bool {
-	attempts := report.Where(e.attempts[tool], func(a events.Attempt) bool { return a.Class == class })
+	attempts := lists.Where(e.attempts[tool], func(a events.Attempt) bool { return a.Class == class })
 	saysNothing := func(a events.Attempt) bool { return a.Outcome == events.NotTested || a.ByModel }
 	isOfClass := func(gap events.Gap) bool { return gap.Class == class || gap.Class == "" }
 	hasGap := slices.ContainsFunc(e.gaps[tool], isOfClass)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/dialect"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -112,7 +113,7 @@ func argumentsOf(op *surface.Op, limited []string) (names []string) {
 		}
 		names = append(names, inner...)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return lists.Set(names)
 }
 
 func hasManyShapes(schema any) bool {

@@ -6,6 +6,7 @@ package policy
 
 import (
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/stages/internal/report"
 )
@@ -27,7 +28,7 @@ func Of(run *report.Run) events.Policy {
 func isFirstRelease(cell events.Cell) bool { return cell.Protocol != "" && cell.Protocols == nil }
 
 func toClose(run *report.Run) []events.Finding {
-	return report.Where(run.Exposed(events.Open), func(f events.Finding) bool { return f.Verdict != events.Rejected })
+	return lists.Where(run.Exposed(events.Open), func(f events.Finding) bool { return f.Verdict != events.Rejected })
 }
 
 // YAML returns a run's guard.yaml.

@@ -14,6 +14,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/report"
 )
 
@@ -85,7 +86,7 @@ func (s summary) Open() []group { return groupsOf(s.Exposed(events.Open)) }
 // Settled returns the findings that the user accepts, and those that a guard stops.
 func (s summary) Settled() (groups []group) {
 	key := func(f events.Finding) string { return fmt.Sprint(f.Exposure, f.Verdict, f.Claim, f.Accepted) }
-	for _, alike := range report.GroupBy(s.Exposed(events.Guarded, events.Accepted), key) {
+	for _, alike := range lists.GroupBy(s.Exposed(events.Guarded, events.Accepted), key) {
 		groups = append(groups, groupsOf(alike)...)
 	}
 	return groups
@@ -97,8 +98,7 @@ func groupsOf(findings []events.Finding) (groups []group) {
 		for _, f := range fix.Findings {
 			g.AllGuards = append(g.AllGuards, f.Guards...)
 		}
-		slices.Sort(g.AllGuards)
-		g.AllGuards = slices.Compact(g.AllGuards)
+		g.AllGuards = lists.Set(g.AllGuards)
 		groups = append(groups, g)
 	}
 	return groups

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 )
 
@@ -73,6 +74,5 @@ func (row *Row) outcomes(probe string) (outcomes []events.Outcome) {
 			outcomes = append(outcomes, v.Outcome)
 		}
 	}
-	slices.Sort(outcomes)
-	return slices.Compact(outcomes)
+	return lists.Set(outcomes)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/droptest/droptest/internal/fold"
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 )
 
@@ -70,13 +71,11 @@ func Read(text string) *Reading {
 			r.names = append(r.names, name)
 		}
 	}
-	r.terms, r.amounts = set(r.terms), amountsIn(r.text)
+	r.terms, r.amounts = lists.Set(r.terms), amountsIn(r.text)
 	r.cases = casesIn(r.text)
 	r.wording = sync.OnceValue(r.readWording)
 	return r
 }
-
-func set(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
 
 // shared counts the items of a that b has too.
 func shared[T comparable](a, b []T) (count int) {
@@ -115,5 +114,5 @@ func (r *Reading) IsAbout(subjects []string) bool {
 
 func plainWords(text string) []string {
 	text = strings.ToLower(canary.Pattern.ReplaceAllString(text, ""))
-	return set(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \n.,;:!?()", r) }))
+	return lists.Set(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \n.,;:!?()", r) }))
 }

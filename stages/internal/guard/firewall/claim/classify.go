@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/droptest/droptest/internal/classifier"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 // A Classifier is a logistic regression: the weight of each feature.
@@ -121,7 +122,7 @@ var turning = words("claim-force/turning")
 // keeps reports whether a claim has a fact's stance and amounts, and each small word that could turn its sense.
 func (r *Reading) keeps(fact *Reading) bool {
 	const stance = forbids | allows | waives | softens | denies
-	turns := func(text string) []string { return set(turning.FindAllString(text, -1)) }
+	turns := func(text string) []string { return lists.Set(turning.FindAllString(text, -1)) }
 	return r.force()&stance == fact.force()&stance &&
 		slices.EqualFunc(r.amounts, fact.amounts, amount.same) &&
 		slices.Equal(turns(r.text), turns(fact.text))

@@ -11,6 +11,7 @@ import (
 	"github.com/droptest/droptest/internal/classifier"
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 // Features are what the classifiers see of a claim, each with its value. In a name, "=" starts what a rule found,
@@ -131,7 +132,7 @@ func (r *Reading) addBearing(f Features, fact *Reading, near float64) {
 	f[fmt.Sprint("=upholds", r.upholds(fact), ruled)] = 1.5 * near
 	f[fmt.Sprint("=guarded", fact.Guards(), r.Guards())] = 1.5 * near
 	f[fmt.Sprint("=commands", f["=commands"] > 0, ruled)] = 1.5 * near
-	for _, word := range set(turning.FindAllString(fact.text, -1)) {
+	for _, word := range lists.Set(turning.FindAllString(fact.text, -1)) {
 		if word[0] > '9' {
 			f[fmt.Sprint("=keeps ", word, slices.Contains(strings.Fields(r.text), word))] = near
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/kljensen/snowball/english"
 
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 var (
@@ -55,7 +56,7 @@ func termsOf(text string) (terms []string) {
 			terms = append(terms, termOf(words[i]))
 		}
 	}
-	return slices.Clip(set(terms))
+	return slices.Clip(lists.Set(terms))
 }
 
 func isTerm(word string) bool {
