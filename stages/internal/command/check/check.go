@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/class/metadata/firstlook"
@@ -132,17 +131,7 @@ func statusOfSurface(s *surface.Surface) listingStatus {
 
 // escapeInvisible keeps a tool's name exact for a program, and inert for a terminal.
 func escapeInvisible(doc []byte) string {
-	var out strings.Builder
-	for _, r := range string(doc) {
-		if r == '\n' || unicode.IsPrint(r) {
-			out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	return out.String()
+	return rawjson.Escape(string(doc), func(r rune) bool { return r == '\n' || unicode.IsPrint(r) })
 }
 
 // Help gives the examples in --help.

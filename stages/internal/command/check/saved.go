@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -30,7 +31,7 @@ func listSaved(path string) (listing, error) {
 	}
 	var cursor string
 	for _, key := range []string{"result", "tools"} {
-		if fields := jsonFields(node); fields[key] != nil {
+		if fields := rawjson.ObjectOf(node); fields[key] != nil {
 			node = fields[key]
 			_ = json.Unmarshal(fields["nextCursor"], &cursor) // the last page has none
 		}
@@ -48,7 +49,7 @@ func listSaved(path string) (listing, error) {
 	var raw events.Surface
 	for i, tool := range saved {
 		var name string
-		if json.Unmarshal(jsonFields(tool)["name"], &name) != nil || name == "" {
+		if json.Unmarshal(rawjson.ObjectOf(tool)["name"], &name) != nil || name == "" {
 			return listing{}, savedProblem(path, data, bytes.Index(data, tool), fmt.Sprintf("tool %d has no name", i+1))
 		}
 		raw.Tools = append(raw.Tools, withInputSchema(tool))
@@ -63,12 +64,6 @@ func listSaved(path string) (listing, error) {
 	return listing{name: path, status: statusOfSurface(s), surface: s}, nil
 }
 
-// jsonFields returns the members of an object by their exact keys, and nil for any other value.
-func jsonFields(node json.RawMessage) (fields map[string]json.RawMessage) {
-	_ = json.Unmarshal(node, &fields)
-	return fields
-}
-
 // withInputSchema gives a schema to a tool that has a list of arguments instead, as catalogues do.
 func withInputSchema(tool json.RawMessage) json.RawMessage {
 	var arguments []struct {
@@ -77,7 +72,7 @@ func withInputSchema(tool json.RawMessage) json.RawMessage {
 		Optional                      bool
 		Required                      *bool
 	}
-	fields := jsonFields(tool)
+	fields := rawjson.ObjectOf(tool)
 	if fields["inputSchema"] != nil || json.Unmarshal(fields["arguments"], &arguments) != nil {
 		return tool
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/conn"
 )
@@ -39,8 +40,7 @@ type bridge struct {
 	subscriptions sync.Map // a function that ends the subscription to each resource, by URI
 }
 
-// An object is a JSON object whose values stay as they were written.
-type object map[string]json.RawMessage
+type object = rawjson.Object
 
 // An envelope is one JSON-RPC message of any kind.
 type envelope struct {
@@ -60,14 +60,6 @@ func (e envelope) bytes() []byte {
 func encode(value any) json.RawMessage {
 	encoded, _ := json.Marshal(value) // it was decoded from JSON, or is one of our own types
 	return encoded
-}
-
-func objectOf(raw json.RawMessage) object {
-	var fields object
-	if json.Unmarshal(raw, &fields) != nil || fields == nil {
-		return object{}
-	}
-	return fields
 }
 
 // An opening is the client's initialize, with the server's refusal if there was one.
@@ -183,14 +175,14 @@ func (b *bridge) discover(hello envelope, patience time.Duration) error {
 	defer b.discovering.Store(false)
 	meta := object{
 		mcp.MetaKeyProtocolVersion:    encode(conn.Version(events.Stateless)),
-		mcp.MetaKeyClientCapabilities: encode(objectOf(hello.Params["capabilities"])),
+		mcp.MetaKeyClientCapabilities: encode(rawjson.ObjectOf(hello.Params["capabilities"])),
 	}
 	if info := hello.Params["clientInfo"]; info != nil {
 		meta[mcp.MetaKeyClientInfo] = info
 	}
 	b.setVersion(conn.Version(events.Stateless))
 	answer, err := b.askServer(ctx, mcp.MethodServerDiscover, object{"_meta": encode(meta)})
-	found := objectOf(answer.Result)
+	found := rawjson.ObjectOf(answer.Result)
 	if err == nil && !bytes.Contains(found["supportedVersions"], meta[mcp.MetaKeyProtocolVersion]) {
 		err = events.TargetUnreachable.With("it does not offer protocol %s", conn.Version(events.Stateless))
 	}
@@ -199,7 +191,7 @@ func (b *bridge) discover(hello envelope, patience time.Duration) error {
 		return err
 	}
 	b.meta.Store(&meta)
-	b.followLists(objectOf(found["capabilities"]))
+	b.followLists(rawjson.ObjectOf(found["capabilities"]))
 	b.to.Receive(envelope{ID: hello.ID, Result: encode(welcome(hello, found))}.bytes())
 	return nil
 }
@@ -212,10 +204,10 @@ func welcome(hello envelope, found object) object {
 	}
 	result := object{
 		"protocolVersion": encode(version),
-		"capabilities":    encode(objectOf(found["capabilities"])),
+		"capabilities":    encode(rawjson.ObjectOf(found["capabilities"])),
 		"serverInfo":      encode(mcp.Implementation{Name: "server"}),
 	}
-	if info := objectOf(found["_meta"])[mcp.MetaKeyServerInfo]; info != nil {
+	if info := rawjson.ObjectOf(found["_meta"])[mcp.MetaKeyServerInfo]; info != nil {
 		result["serverInfo"] = info
 	}
 	if instructions := found["instructions"]; instructions != nil {

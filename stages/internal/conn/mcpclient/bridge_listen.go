@@ -5,13 +5,15 @@ import (
 	"encoding/json"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/droptest/droptest/internal/rawjson"
 )
 
 // followLists subscribes to changes in each list for which a stateless server announces them.
 func (b *bridge) followLists(capabilities object) {
 	filter := object{}
 	for _, list := range []string{"tools", "prompts", "resources"} {
-		if string(objectOf(capabilities[list])["listChanged"]) == "true" {
+		if string(rawjson.ObjectOf(capabilities[list])["listChanged"]) == "true" {
 			filter[list+"ListChanged"] = encode(true)
 		}
 	}

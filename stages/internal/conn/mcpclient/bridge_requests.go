@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/stages/internal/conn"
 )
 
@@ -50,13 +51,13 @@ func (b *bridge) translate(m envelope, over func(error)) {
 // isStateless reports whether a request is of the stateless era.
 func (e envelope) isStateless() bool {
 	var version string
-	_ = json.Unmarshal(objectOf(e.Params["_meta"])[mcp.MetaKeyProtocolVersion], &version) // most have none
+	_ = json.Unmarshal(rawjson.ObjectOf(e.Params["_meta"])[mcp.MetaKeyProtocolVersion], &version) // most have none
 	return mcp.IsModernProtocol(version)
 }
 
 // withoutEra returns a stateless request as the handshake era would have it.
 func (e envelope) withoutEra() envelope {
-	meta := objectOf(e.Params["_meta"])
+	meta := rawjson.ObjectOf(e.Params["_meta"])
 	for _, key := range []string{
 		mcp.MetaKeyProtocolVersion, mcp.MetaKeyClientCapabilities, mcp.MetaKeyClientInfo, mcp.MetaKeyLogLevel,
 	} {
@@ -73,7 +74,7 @@ func (e envelope) withoutEra() envelope {
 // carry takes a request to the server, and the server's questions to the client, until there is a final answer.
 // A stateless client takes those rounds itself.
 func (b *bridge) carry(ctx context.Context, m envelope) (envelope, error) {
-	params, meta := object{}, objectOf(m.Params["_meta"])
+	params, meta := object{}, rawjson.ObjectOf(m.Params["_meta"])
 	maps.Copy(params, m.Params)
 	isStateless := m.isStateless()
 	if !isStateless {
@@ -88,8 +89,8 @@ func (b *bridge) carry(ctx context.Context, m envelope) (envelope, error) {
 		if _, needsInput := inputNeeded(answer.Result); err != nil || !needsInput || isStateless {
 			return answer, err
 		}
-		result := objectOf(answer.Result)
-		requests, responses := objectOf(result["inputRequests"]), object{}
+		result := rawjson.ObjectOf(answer.Result)
+		requests, responses := rawjson.ObjectOf(result["inputRequests"]), object{}
 		for _, key := range slices.Sorted(maps.Keys(requests)) {
 			response, err := b.askClient(ctx, requests[key])
 			if err != nil || response.Error != nil {

@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/droptest/droptest/internal/rawjson"
 )
 
 // A lease is one of a [renewer]'s sessions with the server.
@@ -56,14 +58,14 @@ func (l *lease) request(h heading, message []byte, over func(error)) {
 // tell passes on a notification, or an answer to a question that was put in this session.
 func (l *lease) tell(h heading, message []byte) {
 	if h.Method == mcp.MethodNotificationCancelled {
-		l.open.Delete(idKey(objectOf(objectOf(message)["params"])["requestId"]))
+		l.open.Delete(idKey(rawjson.ObjectOf(rawjson.ObjectOf(message)["params"])["requestId"]))
 	}
 	if h.isAnswer() && l.prefix != "" {
 		id, isOurs := strings.CutPrefix(idKey(h.ID), `"`+l.prefix)
 		if !isOurs || !json.Valid([]byte(id)) {
 			return
 		}
-		answer := objectOf(message)
+		answer := rawjson.ObjectOf(message)
 		answer["id"] = json.RawMessage(id)
 		message = encode(answer)
 	}
@@ -79,7 +81,7 @@ func (l *lease) Receive(message []byte) {
 	case h.isAnswer():
 		l.open.Delete(idKey(h.ID))
 		if answers, waits := l.own.LoadAndDelete(idKey(h.ID)); waits {
-			answers.(chan object) <- objectOf(message)
+			answers.(chan object) <- rawjson.ObjectOf(message)
 			return
 		}
 	case l.life.Err() != nil: // nobody could answer it
@@ -91,12 +93,12 @@ func (l *lease) Receive(message []byte) {
 }
 
 func (l *lease) withPrefix(h heading, message []byte) []byte {
-	fields := objectOf(message)
+	fields := rawjson.ObjectOf(message)
 	switch {
 	case h.ID != nil:
 		fields["id"] = encode(l.prefix + string(h.ID))
 	case h.Method == mcp.MethodNotificationCancelled:
-		params := objectOf(fields["params"])
+		params := rawjson.ObjectOf(fields["params"])
 		params["requestId"] = encode(l.prefix + string(params["requestId"]))
 		fields["params"] = encode(params)
 	default:
@@ -165,7 +167,7 @@ func (l *lease) ask(m envelope) (object, error) {
 		if answer["result"] == nil {
 			return nil, fmt.Errorf("it refused %s: %s", m.Method, answer["error"])
 		}
-		return objectOf(answer["result"]), nil
+		return rawjson.ObjectOf(answer["result"]), nil
 	case why := <-failures:
 		return nil, why
 	case <-ctx.Done():

@@ -3,15 +3,14 @@ package proxy
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf16"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/rawjson"
 )
 
 // An Answer is what came of asking for approval.
@@ -89,7 +88,7 @@ var markup = strings.NewReplacer("<", `\u003c`, "`", `\u0060`, "](", `]\u0028`)
 // question shows all of a call, as JSON: nothing in it can start a line, hide, or be rendered.
 func question(why string, call events.Call) string {
 	var shown bytes.Buffer
-	_ = json.Indent(&shown, []byte(inert(string(encode(call)))), "", "  ") // escapes keep it valid
+	_ = json.Indent(&shown, []byte(inert(string(rawjson.Encode(call)))), "", "  ") // escapes keep it valid
 	return markup.Replace(signature + inert(why) + ". The agent wrote this call:\n\n" + shown.String())
 }
 
@@ -101,16 +100,4 @@ func visible(r rune) bool {
 }
 
 // inert writes each character that a reader would not see as a JSON escape.
-func inert(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if visible(r) {
-			out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	return out.String()
-}
+func inert(text string) string { return rawjson.Escape(text, visible) }

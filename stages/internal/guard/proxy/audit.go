@@ -9,6 +9,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/stages/internal/guard"
 )
@@ -63,7 +64,7 @@ func (a *Audit) write(e Entry) error {
 	if e.Decision == guard.Allowed { // the common case has one field to redact
 		e.Tool = redact.Text(e.Tool)
 	}
-	line := encode(e)
+	line := rawjson.Encode(e)
 	if e.Decision != guard.Allowed || e.Ruling != nil {
 		line = redact.JSON(line)
 	}

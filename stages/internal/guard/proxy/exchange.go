@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/droptest/droptest/internal/rawjson"
 )
 
 const maxExchanges = 1024
@@ -36,11 +38,11 @@ var takeInput = []string{callTool, "prompts/get", "resources/read"}
 // start hands a new request to the session.
 func (t *translator) start(l *leg) {
 	x := &exchange{translator: t, takesInput: slices.Contains(takeInput, l.method), wake: make(chan struct{}, 1)}
-	id, params := encode("call-"+rand.Text()), maps.Clone(l.params)
+	id, params := rawjson.Encode("call-"+rand.Text()), maps.Clone(l.params)
 	if l.Progress != nil { // two clients may well choose the same token
 		meta := objectOf(params["_meta"])
 		meta["progressToken"] = id
-		params["_meta"] = encode(meta)
+		params["_meta"] = rawjson.Encode(meta)
 	}
 	x.request = message{fields: maps.Clone(l.fields), method: l.method, key: keyOf(id)}
 	x.request.fields["id"] = id
@@ -184,8 +186,8 @@ func (l *leg) conclude(m message) {
 		m.fields["error"],
 	); json.Unmarshal(fault["code"], &code) == nil &&
 		code == mcp.RESOURCE_NOT_FOUND {
-		fault["code"] = encode(mcp.INVALID_PARAMS)
-		m.fields["error"] = encode(fault)
+		fault["code"] = rawjson.Encode(mcp.INVALID_PARAMS)
+		m.fields["error"] = rawjson.Encode(fault)
 	}
 	m.set("id", l.fields["id"])
 	l.send(m.raw)

@@ -12,6 +12,7 @@ import (
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 )
@@ -139,7 +140,7 @@ func (s *session) showMetadata(method string, m *message) error {
 		if err != nil {
 			return err
 		}
-		result[field] = encode(s.checkpoint.ShowTools(definitions))
+		result[field] = rawjson.Encode(s.checkpoint.ShowTools(definitions))
 	default:
 		s.checkpoint.LearnResources(result[field])
 		result[field] = s.checkpoint.Strip(result[field])
@@ -155,19 +156,19 @@ func (s *session) mark(call events.Call, raw json.RawMessage) json.RawMessage {
 		for i := range parts {
 			parts[i] = s.mark(call, parts[i])
 		}
-		return encode(parts)
+		return rawjson.Encode(parts)
 	}
 	part := objectOf(raw)
 	if part == nil {
 		return raw
 	}
 	if text := textOf(part["text"]); text != "" {
-		part["text"] = encode(s.checkpoint.Mark(call, text))
+		part["text"] = rawjson.Encode(s.checkpoint.Mark(call, text))
 	}
 	for _, key := range []string{"content", "contents", "resource", "result"} {
 		if part[key] != nil {
 			part[key] = s.mark(call, part[key])
 		}
 	}
-	return encode(part)
+	return rawjson.Encode(part)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -47,10 +48,10 @@ func (l *leg) digest() [32]byte {
 		delete(params, key)
 	}
 	var tree any
-	if schemas.Unmarshal(encode(params), &tree) != nil { // a tree makes the order of keys immaterial
+	if schemas.Unmarshal(rawjson.Encode(params), &tree) != nil { // a tree makes the order of keys immaterial
 		tree = params
 	}
-	return sha256.Sum256(encode([]any{l.method, tree}))
+	return sha256.Sum256(rawjson.Encode([]any{l.method, tree}))
 }
 
 // park answers a leg with a call for input, and keeps the exchange for the client's retry.
@@ -59,13 +60,13 @@ func (l *leg) digest() [32]byte {
 // the call that goes ahead is the one that the operator was shown. A server's own state never leaves the guard.
 func (x *exchange) park(l *leg, asked message) {
 	t, state := x.translator, rand.Text()
-	result := object{"resultType": encode(mcp.ResultTypeInputRequired), "requestState": encode(state)}
+	result := object{"resultType": rawjson.Encode(mcp.ResultTypeInputRequired), "requestState": rawjson.Encode(state)}
 	if asked.isRequest() {
 		question := object{"method": asked.fields["method"], "params": json.RawMessage("{}")}
 		if params := asked.fields["params"]; params != nil {
 			question["params"] = params
 		}
-		result["inputRequests"] = encode(map[string]object{questionKey: question})
+		result["inputRequests"] = rawjson.Encode(map[string]object{questionKey: question})
 	} else if requests := objectOf(asked.fields["result"])["inputRequests"]; requests != nil {
 		result["inputRequests"] = requests
 	}

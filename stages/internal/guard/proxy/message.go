@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/stages/internal/guard"
 )
 
@@ -54,8 +55,8 @@ type message struct {
 
 // set changes one field.
 func (m *message) set(field string, value any) {
-	m.fields[field] = encode(value)
-	m.raw = encode(m.fields)
+	m.fields[field] = rawjson.Encode(value)
+	m.raw = rawjson.Encode(m.fields)
 }
 
 // parse refuses a message that two decoders might read differently, or that fails a further check on its bytes.
@@ -144,7 +145,7 @@ type envelope struct {
 
 func (e envelope) bytes() []byte {
 	e.JSONRPC = mcp.JSONRPC_VERSION
-	return encode(e)
+	return rawjson.Encode(e)
 }
 
 // failure returns the error that answers m.
@@ -158,11 +159,3 @@ func failure(m message, code int, why string) envelope {
 
 // signature starts everything that the guard says in its own name.
 const signature = "droptest guard: "
-
-func encode(v any) []byte {
-	var out bytes.Buffer
-	enc := json.NewEncoder(&out)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(v) // only decoded JSON and plain structs come here
-	return bytes.TrimSpace(out.Bytes())
-}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/stages/internal/conn"
 	"github.com/droptest/droptest/stages/internal/conn/mcpclient"
 	"github.com/droptest/droptest/stages/internal/guard"
@@ -64,7 +65,7 @@ type request struct {
 }
 
 func (r *request) setParam(name string, value any) {
-	r.params[name] = encode(value)
+	r.params[name] = rawjson.Encode(value)
 	r.set("params", r.params)
 }
 
@@ -156,7 +157,7 @@ func newPrefix() string { return "guard-" + rand.Text()[:8] + "-" }
 
 // open returns the id for a new request. The caller must forget it in the end, which delivers an empty answer.
 func (o *ownRequests) open() (id json.RawMessage, answer chan message, forget func()) {
-	id, answer = encode(o.prefix+rand.Text()), make(chan message, 1)
+	id, answer = rawjson.Encode(o.prefix+rand.Text()), make(chan message, 1)
 	o.waiting.Store(keyOf(id), answer)
 	return id, answer, func() { o.deliver(message{key: keyOf(id)}) }
 }

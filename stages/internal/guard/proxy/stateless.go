@@ -11,6 +11,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/stages/internal/conn"
 	"github.com/droptest/droptest/stages/internal/model/stateless"
 )
@@ -91,15 +92,15 @@ func (t *translator) greet(l *leg) (object, error) {
 		return *welcome, nil
 	}
 	hello := object{
-		"protocolVersion": encode(conn.Version(events.Stateless)),
-		"capabilities":    encode(l.Capabilities),
+		"protocolVersion": rawjson.Encode(conn.Version(events.Stateless)),
+		"capabilities":    rawjson.Encode(l.Capabilities),
 		"clientInfo":      l.Client,
 	}
 	if t.shared {
 		hello["capabilities"] = sharedCapabilities
 	}
 	if t.shared || objectOf(l.Client) == nil {
-		hello["clientInfo"] = encode(mcp.Implementation{Name: "droptest-guard", Version: cli.Build()})
+		hello["clientInfo"] = rawjson.Encode(mcp.Implementation{Name: "droptest-guard", Version: cli.Build()})
 	}
 	s := t.session
 	t.inUse.Store(true)
@@ -128,9 +129,9 @@ func (t *translator) handBack(r *request) bool {
 	if !t.inUse.Swap(false) {
 		return false
 	}
-	welcome := objectOf(encode(t.welcome.Load()))
+	welcome := objectOf(rawjson.Encode(t.welcome.Load()))
 	if mcp.IsModernProtocol(textOf(welcome["protocolVersion"])) {
-		welcome["protocolVersion"] = encode(mcp.NegotiateLegacyVersion(textOf(r.params["protocolVersion"])))
+		welcome["protocolVersion"] = rawjson.Encode(mcp.NegotiateLegacyVersion(textOf(r.params["protocolVersion"])))
 	}
 	t.session.settle(r, envelope{ID: r.fields["id"], Result: welcome}.bytes())
 	return true
@@ -144,7 +145,7 @@ func discoveryOf(welcome object) object {
 	delete(capabilities, "tasks") // the stateless era has other tasks, as an extension
 	server := objectOf(welcome["serverInfo"])
 	if server == nil {
-		server = objectOf(encode(mcp.Implementation{Name: "server"}))
+		server = objectOf(rawjson.Encode(mcp.Implementation{Name: "server"}))
 	}
-	return objectOf(encode(stateless.Discovered(server, capabilities, textOf(welcome["instructions"]))))
+	return objectOf(rawjson.Encode(stateless.Discovered(server, capabilities, textOf(welcome["instructions"]))))
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/droptest/droptest/internal/rawjson"
 )
 
 const maxUnplaced = 8
@@ -100,15 +102,14 @@ func (t *translator) listen(l *leg, capabilities object) {
 		t.listeners.Delete(sub)
 		t.watch(mcp.MethodResourcesUnsubscribe, slices.DeleteFunc(slices.Clone(sub.uris), t.isWatched))
 	}()
-	l.send(
-		sub.tagged(string(mcp.MethodNotificationSubscriptionsAcknowledged), object{"notifications": encode(sub.filter)}),
-	)
+	granted := object{"notifications": rawjson.Encode(sub.filter)}
+	l.send(sub.tagged(string(mcp.MethodNotificationSubscriptionsAcknowledged), granted))
 	for {
 		select {
 		case news := <-sub.news:
 			l.send(news)
 		case <-t.session.life.Done():
-			l.answer(object{"_meta": encode(object{mcp.MetaKeySubscriptionID: sub.id})})
+			l.answer(object{"_meta": rawjson.Encode(object{mcp.MetaKeySubscriptionID: sub.id})})
 			return
 		case <-l.life.Done():
 			return
@@ -135,7 +136,8 @@ func subscribe(l *leg, capabilities object) *subscription {
 // watch tells the server which resources are watched, by requests that meet the session's checks.
 func (t *translator) watch(method mcp.MCPMethod, uris []string) {
 	for _, uri := range uris {
-		t.tell(envelope{ID: encode("watch-" + rand.Text()), Method: string(method), Params: object{"uri": encode(uri)}})
+		id := rawjson.Encode("watch-" + rand.Text())
+		t.tell(envelope{ID: id, Method: string(method), Params: object{"uri": rawjson.Encode(uri)}})
 	}
 }
 
@@ -167,6 +169,6 @@ func (sub *subscription) tagged(method string, params object) []byte {
 	if params == nil {
 		params = object{}
 	}
-	params["_meta"] = encode(object{mcp.MetaKeySubscriptionID: sub.id})
+	params["_meta"] = rawjson.Encode(object{mcp.MetaKeySubscriptionID: sub.id})
 	return envelope{Method: method, Params: params}.bytes()
 }

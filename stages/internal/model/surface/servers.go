@@ -10,6 +10,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/schemas/target"
 )
 
@@ -41,45 +42,31 @@ func FromServer(server string, definitions []json.RawMessage) []json.RawMessage 
 	}
 	renamed := []json.RawMessage{}
 	for _, definition := range definitions {
-		fields := fieldsOf(definition)
-		fields["name"] = encode(Prefixed(server, cmp.Or(NameIn(definition), "(no name)")))
-		renamed = append(renamed, Marked(server, encode(fields)))
+		fields := rawjson.ObjectOf(definition)
+		fields["name"] = rawjson.Encode(Prefixed(server, cmp.Or(NameIn(definition), "(no name)")))
+		renamed = append(renamed, Marked(server, rawjson.Encode(fields)))
 	}
 	return renamed
 }
 
 // Marked returns a definition that says which server it is from. That is all that a resource's gets.
 func Marked(server string, definition json.RawMessage) json.RawMessage {
-	fields := fieldsOf(definition)
-	meta := fieldsOf(fields["_meta"])
-	meta[serverKey] = encode(server)
-	fields["_meta"] = encode(meta)
-	return encode(fields)
+	fields := rawjson.ObjectOf(definition)
+	meta := rawjson.ObjectOf(fields["_meta"])
+	meta[serverKey] = rawjson.Encode(server)
+	fields["_meta"] = rawjson.Encode(meta)
+	return rawjson.Encode(fields)
 }
 
 // ShareOf returns a listing of several servers without the definitions that are from the others.
 func ShareOf(server string, listed events.Surface) events.Surface {
 	isOthers := func(definition json.RawMessage) bool {
-		return !bytes.Equal(fieldsOf(fieldsOf(definition)["_meta"])[serverKey], encode(server))
+		return !bytes.Equal(rawjson.ObjectOf(rawjson.ObjectOf(definition)["_meta"])[serverKey], rawjson.Encode(server))
 	}
 	for _, list := range []*[]json.RawMessage{&listed.Tools, &listed.Prompts, &listed.Resources, &listed.Templates} {
 		*list = slices.DeleteFunc(slices.Clone(*list), isOthers)
 	}
 	return listed
-}
-
-func fieldsOf(object json.RawMessage) map[string]json.RawMessage {
-	var fields map[string]json.RawMessage
-	_ = json.Unmarshal(object, &fields) // what is not an object has no fields
-	return maps.Collect(maps.All(fields))
-}
-
-func encode(value any) json.RawMessage {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it was decoded from JSON
-	return bytes.TrimSpace(text.Bytes())
 }
 
 func serverIn(definition map[string]any) string {

@@ -1,12 +1,12 @@
 package page
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode"
 
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/rawjson"
 )
 
 // mostText is the most characters of one sentence or name in Markdown.
@@ -36,13 +36,7 @@ func clip(limit int, s string) string {
 }
 
 // arguments returns a call's arguments as JSON on one line.
-func arguments(args any) string {
-	var out strings.Builder
-	enc := json.NewEncoder(&out)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(args) // they were decoded from JSON
-	return strings.TrimSpace(out.String())
-}
+func arguments(args any) string { return string(rawjson.Encode(args)) }
 
 // A span is a stretch of a sentence, which is code if it stood between backticks.
 type span struct {

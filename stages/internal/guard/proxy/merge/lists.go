@@ -11,6 +11,7 @@ import (
 	"github.com/yosida95/uritemplate/v3"
 
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/stages/internal/conn"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -51,7 +52,7 @@ func (s *server) list(method mcp.MCPMethod) ([]json.RawMessage, error) {
 	for range maxPages {
 		params := object{}
 		if pages.Cursor != nil {
-			params["cursor"] = encode(pages.Cursor)
+			params["cursor"] = rawjson.Encode(pages.Cursor)
 		}
 		result, err := s.ask(ctx, method, params)
 		if err != nil && pages.MayHaveEnded() {
@@ -141,8 +142,8 @@ func (s *server) addresses() (all []string) {
 	defer s.mu.Unlock()
 	for _, items := range s.resources {
 		for _, item := range items {
-			fields := objectOf(item)
-			all = append(all, fields.text("uri")+fields.text("uriTemplate"))
+			fields := rawjson.ObjectOf(item)
+			all = append(all, fields.Text("uri")+fields.Text("uriTemplate"))
 		}
 	}
 	return all

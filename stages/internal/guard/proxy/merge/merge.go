@@ -18,6 +18,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/stages/internal/conn/mcpclient"
 )
 
@@ -119,12 +120,12 @@ func (w *wire) notify(m message) {
 }
 
 func (w *wire) answer(to message, result any) {
-	w.to.Receive(message{ID: to.ID, Result: encode(result)}.bytes())
+	w.to.Receive(message{ID: to.ID, Result: rawjson.Encode(result)}.bytes())
 }
 
 func (w *wire) refuse(to message, code int, format string, args ...any) {
 	failure := mcp.JSONRPCErrorDetails{Code: code, Message: fmt.Sprintf(format, args...)}
-	w.to.Receive(message{ID: to.ID, Error: encode(failure)}.bytes())
+	w.to.Receive(message{ID: to.ID, Error: rawjson.Encode(failure)}.bytes())
 }
 
 // Agreed does nothing, since each server has agreed on a version of its own.
@@ -185,7 +186,7 @@ func (s *server) Receive(data []byte) {
 
 // publicID keeps the ids of one server's requests apart from those of another's.
 func (s *server) publicID(own json.RawMessage) json.RawMessage {
-	return encode(s.Name + "/" + keyOf(own))
+	return rawjson.Encode(s.Name + "/" + keyOf(own))
 }
 
 // Lost leaves the server out from now on. The client loses its session only with the last one.
@@ -231,7 +232,7 @@ func (s *server) relay(m message, over func(error)) {
 
 // ask makes a request of this package's own, and returns its result.
 func (s *server) ask(ctx context.Context, method mcp.MCPMethod, params object) (object, error) {
-	id, answers := encode("merge-"+rand.Text()), make(chan message, 1)
+	id, answers := rawjson.Encode("merge-"+rand.Text()), make(chan message, 1)
 	s.waiting.Store(keyOf(id), answers)
 	defer s.waiting.Delete(keyOf(id))
 	ctx, giveUp := context.WithCancelCause(ctx)

@@ -30,7 +30,7 @@ func (f *fake) Send(data []byte, _ func(error)) {
 		"tools/list2":              `{"tools":[{"name":"second"}]}`,
 		"resources/list":           `{"resources":[]}`,
 		"resources/templates/list": `{"resourceTemplates":[{"uriTemplate":"doc://` + f.name + `/{id}"}]}`,
-	}[string(m.Method)+m.Params.text("cursor")]
+	}[string(m.Method)+m.Params.Text("cursor")]
 	if !known {
 		f.got.Receive(data)
 		return

@@ -7,6 +7,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/rawjson"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -26,7 +27,7 @@ func (w *wire) request(m message, over func(error)) {
 	case mcp.MethodToolsCall, mcp.MethodPromptsGet:
 		w.relay(w.takePrefix(m.Params), m, over)
 	case mcp.MethodResourcesRead, "resources/subscribe", "resources/unsubscribe":
-		go func() { w.relay(w.holderOf(m.Params.text("uri")), m, over) }()
+		go func() { w.relay(w.holderOf(m.Params.Text("uri")), m, over) }()
 	case mcp.MethodCompletionComplete:
 		go w.complete(m, over)
 	default:
@@ -47,10 +48,10 @@ func (w *wire) relay(s *server, m message, over func(error)) {
 
 // takePrefix removes the server from the name in params, and returns that server, or nil.
 func (w *wire) takePrefix(params object) *server {
-	name := params.text("name")
+	name := params.Text("name")
 	for _, s := range w.servers {
 		if s.Name == target.ServerOf(name) {
-			params["name"] = encode(surface.Unprefixed(s.Name, name))
+			params["name"] = rawjson.Encode(surface.Unprefixed(s.Name, name))
 			return s
 		}
 	}
@@ -58,13 +59,13 @@ func (w *wire) takePrefix(params object) *server {
 }
 
 func (w *wire) complete(m message, over func(error)) {
-	ref := objectOf(m.Params["ref"])
+	ref := rawjson.ObjectOf(m.Params["ref"])
 	s := w.takePrefix(ref)
 	if ref["uri"] != nil {
-		s = w.holderOf(ref.text("uri"))
+		s = w.holderOf(ref.Text("uri"))
 	}
 	if s != nil {
-		m.Params["ref"] = encode(ref)
+		m.Params["ref"] = rawjson.Encode(ref)
 	}
 	w.relay(s, m, over)
 }
@@ -88,7 +89,7 @@ func (w *wire) greet(m message, over func(error)) {
 			s.leaveOut(err)
 			return
 		}
-		s.wire.Agreed(welcome.text("protocolVersion"))
+		s.wire.Agreed(welcome.Text("protocolVersion"))
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.welcome = welcome
@@ -100,31 +101,32 @@ func (w *wire) greet(m message, over func(error)) {
 	var version string
 	var instructions []string
 	for _, s := range w.up() {
-		version = max(version, s.greeting().text("protocolVersion"))
-		if text := s.greeting().text("instructions"); text != "" {
+		version = max(version, s.greeting().Text("protocolVersion"))
+		if text := s.greeting().Text("instructions"); text != "" {
 			instructions = append(instructions, "Server "+s.Name+":\n"+text)
 		}
 	}
 	result := object{
-		"protocolVersion": encode(version),
-		"capabilities":    encode(w.capabilities()),
-		"serverInfo":      encode(mcp.Implementation{Name: w.name, Version: cli.Build()}),
+		"protocolVersion": rawjson.Encode(version),
+		"capabilities":    rawjson.Encode(w.capabilities()),
+		"serverInfo":      rawjson.Encode(mcp.Implementation{Name: w.name, Version: cli.Build()}),
 	}
 	if instructions != nil {
-		result["instructions"] = encode(strings.Join(instructions, "\n\n"))
+		result["instructions"] = rawjson.Encode(strings.Join(instructions, "\n\n"))
 	}
 	w.answer(m, result)
 }
 
 // capabilities returns each that some server has, of those that can be relayed, with each flag that one sets.
 func (w *wire) capabilities() map[string]object {
-	all := map[string]object{"tools": {"listChanged": encode(true)}} // a server that is lost takes its tools with it
+	// A server that is lost takes its tools with it.
+	all := map[string]object{"tools": {"listChanged": rawjson.Encode(true)}}
 	for _, name := range []string{"prompts", "resources", "logging", "completions"} {
 		for _, s := range w.offering(name) {
 			if all[name] == nil {
 				all[name] = object{}
 			}
-			for flag, value := range objectOf(objectOf(s.greeting()["capabilities"])[name]) {
+			for flag, value := range rawjson.ObjectOf(rawjson.ObjectOf(s.greeting()["capabilities"])[name]) {
 				if string(value) == "true" {
 					all[name][flag] = value
 				}
@@ -154,5 +156,5 @@ func (s *server) offers(capability string) bool {
 	if capability == "tools" {
 		return s.greeting() != nil
 	}
-	return objectOf(s.greeting()["capabilities"])[capability] != nil
+	return rawjson.ObjectOf(s.greeting()["capabilities"])[capability] != nil
 }
