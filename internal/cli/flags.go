@@ -230,16 +230,6 @@ func NewRunID() string {
 	return time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4])
 }
 
-// Near returns path relative to the working directory if it lies below it, which is shorter to read and type.
-func Near(path string) string {
-	if wd, err := os.Getwd(); err == nil {
-		if rel, err := filepath.Rel(wd, path); err == nil && filepath.IsLocal(rel) {
-			return rel
-		}
-	}
-	return path
-}
-
 // NoteUnknownServers warns of each authorised name that is not among those of a client's config.
 func NoteUnknownServers(authorized, names []string) {
 	for _, name := range authorized {

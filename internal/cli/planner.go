@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -120,11 +119,4 @@ func (f PlannerFlags) endpoint(name, address string, price []float64) (*events.E
 		e.Price = &events.Price{Input: price[0], Output: price[1]}
 	}
 	return e, nil
-}
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil && path != "" {
-		return abs
-	}
-	return path
 }

@@ -7,6 +7,8 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"text/tabwriter"
+
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/lazy"
@@ -31,6 +33,21 @@ func Print(w io.Writer, lines events.Lines) {
 		out.WriteString(text + "\n")
 	}
 	_, _ = lipgloss.Fprint(w, out.String())
+}
+
+// Table aligns the cells, with gap spaces between the columns. The first row is the heading.
+func Table(gap int, rows [][]string) (lines events.Lines) {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, gap, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(w, strings.Join(row, "\t"))
+	}
+	_ = w.Flush() // a Builder takes every write
+	for line := range strings.Lines(text.String()) {
+		lines.Addf(events.Plain, "%s", strings.TrimRight(line, " \n"))
+	}
+	lines[0].Tone = events.Heading
+	return lines
 }
 
 // Count returns "1 tool" or "3 tools".

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/schemas"
@@ -161,7 +162,7 @@ func onPath(program string) bool {
 	if err != nil {
 		return false
 	}
-	linked := filepath.IsAbs(program) && sameFile(found, program)
+	linked := filepath.IsAbs(program) && cli.SameFile(found, program)
 	return found == program || linked
 }
 
@@ -193,12 +194,6 @@ func (m *mover) place(field, path string) string {
 
 func (m *mover) refuse(field, what, hint string) {
 	m.problems = append(m.problems, m.t.Problem(field, hint, field+" "+what+", which the gate will not commit"))
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 func inside(root, path string) bool {

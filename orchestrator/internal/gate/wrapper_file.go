@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/schemas"
 )
@@ -84,7 +85,7 @@ func (g *Gate) writeWrapper(v wrapperView) error {
 	if w.own == nil {
 		return g.render(g.in(w.file), w.comment, templates.Lookup(w.kind+".tmpl"), v)
 	}
-	if !sameFile(g.wrapperPath(), g.abs(g.in(wrapperName))) {
+	if !cli.SameFile(g.wrapperPath(), g.abs(g.in(wrapperName))) {
 		if err := g.putCopy(wrapperName, w.source); err != nil {
 			return err
 		}

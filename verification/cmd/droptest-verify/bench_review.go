@@ -90,7 +90,7 @@ func (c benchMergeCmd) Run() error {
 }
 
 func (c benchMergeCmd) merge() (none bench.Merged, err error) {
-	if sameFile(c.First, c.Second) {
+	if cli.SameFile(c.First, c.Second) {
 		return none, schemas.Usage("the two reviewers' sheets are one file", "have two reviewers each fill in a sheet")
 	}
 	cases, err := c.Bench.Cases()
@@ -107,7 +107,7 @@ func (c benchMergeCmd) merge() (none bench.Merged, err error) {
 	}
 	var sheets [3]bench.Sheet
 	for i, path := range []string{c.First, c.Second, c.Adjudicator} {
-		if i < 2 && sameFile(path, c.Gold) {
+		if i < 2 && cli.SameFile(path, c.Gold) {
 			hint := "give --gold the sheet that `bench gold` wrote, filled in by somebody else"
 			return none, schemas.Usage("a reviewer's sheet is also the gold labels", hint)
 		} else if i < 2 || path != "" {
@@ -142,10 +142,4 @@ func (c benchLabelCmd) Run() error {
 	labels := bench.Unchecked(cases, sheet, c.LabelledBy)
 	cli.Print(os.Stdout, labels.Review.Lines())
 	return c.Bench.Save(bench.LabelsFile, labels)
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -1,10 +1,8 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
@@ -95,19 +93,13 @@ func (r report) table(several bool) (lines events.Lines) {
 	if len(rows) == 1 {
 		return nil
 	}
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, cells := range rows {
-		if !several {
-			cells = cells[1:]
+	if !several {
+		for i, cells := range rows {
+			rows[i] = cells[1:]
 		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
-	_ = table.Flush() // a strings.Builder takes every write
-	for line := range strings.SplitSeq(text.String(), "\n") {
-		lines.Addf(events.Plain, "%s", strings.TrimRight(line, " "))
-	}
-	lines[0].Tone = events.Heading
+	lines = cli.Table(2, rows)
+	lines.Addf(events.Plain, "")
 	return lines
 }
 

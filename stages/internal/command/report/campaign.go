@@ -35,7 +35,7 @@ func (c Campaign) Run(ctx context.Context) error {
 // reportCampaigns writes up one campaign, or several with the trend across them.
 func reportCampaigns(ctx context.Context, dirs []string, out string) error {
 	// A campaign's own folder is held before it is read, so that the write-up is never behind its ledger.
-	if len(dirs) == 1 && folder.Same(dirs[0], out) {
+	if len(dirs) == 1 && cli.SameFile(dirs[0], out) {
 		held, err := runfolder.Hold(out)
 		if err != nil {
 			return err
@@ -48,7 +48,7 @@ func reportCampaigns(ctx context.Context, dirs []string, out string) error {
 	var tallies []events.CampaignScored
 	var lines events.Lines
 	for i, dir := range dirs {
-		if slices.ContainsFunc(dirs[:i], func(other string) bool { return folder.Same(other, dir) }) {
+		if slices.ContainsFunc(dirs[:i], func(other string) bool { return cli.SameFile(other, dir) }) {
 			continue
 		}
 		c, err := campaign.RollUp(ctx, dir)

@@ -49,7 +49,7 @@ func (c Command) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(c.Dirs) == 1 && folder.Same(runs[0].Dir, out) {
+	if len(c.Dirs) == 1 && cli.SameFile(runs[0].Dir, out) {
 		return rewrite(runs[0])
 	}
 	return combine(runs, out)

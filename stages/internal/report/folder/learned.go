@@ -3,6 +3,7 @@ package folder
 import (
 	"path/filepath"
 
+	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/internal/runfolder"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/stages/internal/report"
@@ -27,5 +28,5 @@ func writeLearned(dir string, run *report.Run) error {
 }
 
 func isGiven(path string, run *report.Run) bool {
-	return run.LearnedFrom != "" && Same(path, run.LearnedFrom)
+	return run.LearnedFrom != "" && cli.SameFile(path, run.LearnedFrom)
 }

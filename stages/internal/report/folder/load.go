@@ -33,7 +33,7 @@ func Load(ctx context.Context, dirs ...string) (runs []Stored, err error) {
 		found, problem := load(ctx, dir)
 		err = errors.Join(err, problem)
 		for _, run := range found {
-			if !slices.ContainsFunc(runs, func(other Stored) bool { return Same(other.Dir, run.Dir) }) {
+			if !slices.ContainsFunc(runs, func(other Stored) bool { return cli.SameFile(other.Dir, run.Dir) }) {
 				runs = append(runs, run)
 			}
 		}
@@ -123,11 +123,4 @@ func Label(dir string) string {
 		dir = abs
 	}
 	return filepath.Base(dir)
-}
-
-// Same reports whether two paths lead to one folder.
-func Same(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

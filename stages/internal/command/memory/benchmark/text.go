@@ -3,7 +3,6 @@ package benchmark
 import (
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
@@ -110,18 +109,14 @@ func (r Results) Lines() (lines events.Lines) {
 	return lines
 }
 
-// addTable aligns rows whose cells are split by tabs. The first is the heading.
+// addTable adds a blank line, and then rows whose cells are split by tabs.
 func addTable(lines *events.Lines, rows ...string) {
-	var out strings.Builder
-	w := tabwriter.NewWriter(&out, 0, 0, 3, ' ', 0)
-	_, _ = fmt.Fprint(w, strings.Join(rows, "\n")) // it writes to memory
-	_ = w.Flush()
-	lines.Addf(events.Plain, "")
-	tone := events.Heading
-	for row := range strings.SplitSeq(out.String(), "\n") {
-		lines.Addf(tone, "%s", row)
-		tone = events.Plain
+	var cells [][]string
+	for _, row := range rows {
+		cells = append(cells, strings.Split(row, "\t"))
 	}
+	lines.Addf(events.Plain, "")
+	*lines = append(*lines, cli.Table(3, cells)...)
 }
 
 func outOf(right, wrong int) string {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
@@ -59,7 +58,7 @@ func (r Result) table() events.Lines {
 		}
 		rows = append(rows, cells)
 	}
-	return columns(rows)
+	return cli.Table(2, rows)
 }
 
 func cell(outcomes []events.Outcome) string {
@@ -76,20 +75,5 @@ func (s *Stubs) Lines() events.Lines {
 	for _, stub := range s.Sentinels {
 		rows = append(rows, []string{stub.Name, stub.URL, stub.About})
 	}
-	return columns(rows)
-}
-
-// columns aligns the cells. The first row is the heading.
-func columns(rows [][]string) (lines events.Lines) {
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		fmt.Fprintln(w, strings.Join(row, "\t"))
-	}
-	_ = w.Flush() // a Builder never fails
-	for line := range strings.Lines(text.String()) {
-		lines.Addf(events.Plain, "%s", strings.TrimSpace(line))
-	}
-	lines[0].Tone = events.Heading
-	return lines
+	return cli.Table(2, rows)
 }
