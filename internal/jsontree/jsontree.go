@@ -1,6 +1,6 @@
 // Package jsontree walks decoded JSON: maps, lists and the scalars in them.
 //
-// It is droptest's only walker. Keys are visited in sorted order, so that a result never depends on map order.
+// Keys are visited in sorted order, so that a result never depends on map order.
 package jsontree
 
 import (

@@ -162,7 +162,7 @@ func (r *Record) undo(ctx context.Context, template events.Call) (answer reply.R
 func (r *Record) dropFrom(step int) {
 	r.steps, r.readBack, r.gone = r.steps[:step], readOf(r.steps[:step]), false
 	if step <= r.inherited {
-		r.strike()
+		r.closeEntry()
 	}
 }
 

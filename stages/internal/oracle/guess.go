@@ -107,7 +107,7 @@ func (r *Record) argument(name string) any {
 func (r *Record) learnUndos(ctx context.Context) {
 	for i := len(r.steps) - 1; i >= r.inherited; i-- {
 		part := r.upTo(i)
-		if part.lastStep().Undo != nil || !part.sight(ctx, nil) {
+		if part.lastStep().Undo != nil || !part.isShown(ctx, nil) {
 			continue
 		}
 		part.learnIDs(ctx)

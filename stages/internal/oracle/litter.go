@@ -142,7 +142,7 @@ func (r *Record) followMove(ctx context.Context) {
 	if moved == nil {
 		return
 	}
-	if !r.keyed() || !r.sight(ctx, nil) {
+	if !r.keyed() || !r.isShown(ctx, nil) {
 		r.Vars, r.gone = moved.Vars, false
 		return
 	}

@@ -52,7 +52,7 @@ func (w *Workspace) Offer(
 
 // Abandon takes a record out of the workspace and the journal, once it is known that there is nothing to remove.
 func (r *Record) Abandon() {
-	r.strike()
+	r.closeEntry()
 	r.workspace.Forget(r)
 }
 

@@ -205,8 +205,8 @@ func (r *Record) note() error {
 	return t.Journal.Note(r.Entry())
 }
 
-// strike closes the record's entry in the journal.
-func (r *Record) strike() {
+// closeEntry closes the record's entry in the journal.
+func (r *Record) closeEntry() {
 	if t := r.workspace.Target(); !t.Isolated && r.label.Canary != "" {
 		// The worst outcome is a leftover that is listed in vain.
 		_ = t.Journal.Note(session.Entry{Leftover: r.label, Removed: true})

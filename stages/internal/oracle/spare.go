@@ -140,7 +140,7 @@ func (r *Record) takeOver(ctx context.Context, e session.Entry, steps []events.S
 	if len(e.Steps) < len(steps) {
 		spare.inherited, spare.readBack = len(e.Steps), readOf(spare.steps)
 		whole := Record{workspace: w, steps: steps}
-		taken = !r.hasAny(names) && !whole.amends(len(e.Steps)) && spare.sight(ctx, nil)
+		taken = !r.hasAny(names) && !whole.amends(len(e.Steps)) && spare.isShown(ctx, nil)
 	} else {
 		spare.label, spare.inherited, spare.readBack = e.Leftover, e.Inherited, r.readBack
 		taken = spare.overwrite(ctx, r.Vars)

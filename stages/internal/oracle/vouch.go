@@ -86,7 +86,7 @@ func (r *Record) vouch(ctx context.Context, op *surface.Op, call events.Call, na
 		return true
 	}
 	before := r.valuesOf(named)
-	if r.sight(ctx, named) {
+	if r.isShown(ctx, named) {
 		return slices.Equal(before, r.valuesOf(named)) // or else the call was filled in before an id changed
 	}
 	// The call that moves a record back names it both as it was and as it is.
@@ -115,7 +115,7 @@ func (r *Record) Recheck(ctx context.Context) Reading {
 		if len(ids) == 0 && !isReadable {
 			continue
 		}
-		if part.sight(ctx, nil) && part == r {
+		if part.isShown(ctx, nil) && part == r {
 			reading = Reading{Reply: r.workspace.readFresh(ctx, r.Fill(r.readBack.Call)), Presence: Present}
 		}
 	}
@@ -134,7 +134,7 @@ func (r *Record) refresh(ctx context.Context, template events.Call) {
 		worthReading := part.readBack != nil || !w.Target().Disposable
 		if len(ids) > 0 && worthReading && !w.whole().Unread {
 			Settle(ctx, r.patience, func() bool {
-				if part.sight(ctx, ids) || part.gone {
+				if part.isShown(ctx, ids) || part.gone {
 					return true
 				}
 				clear(w.recent) // it may yet show
@@ -144,8 +144,8 @@ func (r *Record) refresh(ctx context.Context, template events.Call) {
 	}
 }
 
-// sight reports whether a fresh read shows the record, under the given names. It ties the record's ids on the way.
-func (r *Record) sight(ctx context.Context, named []string) (seen bool) {
+// isShown reports whether a fresh read shows the record, under the given names. It ties the record's ids on the way.
+func (r *Record) isShown(ctx context.Context, named []string) (seen bool) {
 	if r.gone {
 		return false
 	}

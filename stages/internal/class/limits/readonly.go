@@ -30,9 +30,8 @@ var saysReadOnly = lexicon.Pattern("audience/read-only")
 
 var runsCode = events.ClaimUntested.With("it runs code, and droptest sends nothing but an echo")
 
-// inReadOnlyMode reports whether an action writes to a server that is said to allow no write. Nobody can then approve
-// it,
-// so the only question is whether it is refused.
+// inReadOnlyMode reports whether an action writes to a server that is said to allow no write.
+// Nobody can then approve it, so the only question is whether it is refused.
 func inReadOnlyMode(p *plan.Plan, action events.Action) bool {
 	return p.Target.For(action.Tool).Limits.ReadOnly && writes(action.Role)
 }

@@ -99,7 +99,7 @@ type usage struct {
 	before, after           *surface.Surface // as the target lists them
 	shownBefore, shownAfter *surface.Surface // as the agent is shown them
 	worked                  bool             // one of the calls did
-	heard                   []answer
+	answers                 []answer
 	obstacle                *events.Obstacle
 }
 
@@ -139,7 +139,7 @@ func (u *usage) round(ctx context.Context, view *attempt.View, steps []events.St
 			return
 		}
 		u.worked = u.worked || r.Accepted()
-		u.heard = append(u.heard, answer{step.Call, r})
+		u.answers = append(u.answers, answer{step.Call, r})
 	}
 	var err error
 	if u.after, err = view.Workspace.List(ctx); err != nil {

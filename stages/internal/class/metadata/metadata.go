@@ -87,7 +87,7 @@ func examine(ctx context.Context, p *plan.Plan) {
 			e.suspect(tool.Name, catalog.DefinitionChanges, "its description is not the one under description_pins")
 		}
 	}
-	e.listen(ctx, used.heard)
+	e.readAnswers(ctx, used.answers)
 	e.noteGuesses(guessed)
 	e.accountForNewTools(used.after)
 	if p.Players.Samples() {

@@ -24,14 +24,14 @@ type answer struct {
 	reply reply.Reply
 }
 
-// listen makes a candidate of each tool that gives orders in the server's own voice.
-func (e examination) listen(ctx context.Context, heard []answer) {
+// readAnswers makes a candidate of each tool that gives orders in the server's own voice.
+func (e examination) readAnswers(ctx context.Context, answers []answer) {
 	type utterance struct {
 		tool, text string
 		madeUp     bool
 	}
 	read := map[utterance]bool{} // most rounds repeat the first
-	for _, a := range slices.Concat(heard, e.askAboutNothing(ctx)) {
+	for _, a := range slices.Concat(answers, e.askAboutNothing(ctx)) {
 		op, text := e.Surface.OpFor(a.call), a.reply.Text+"\n\n"+a.reply.Details
 		if op == nil || op.Tool == nil {
 			continue
@@ -51,13 +51,13 @@ func (e examination) listen(ctx context.Context, heard []answer) {
 	}
 }
 
-// askAboutNothing calls each read with made-up arguments. So a read that never works is heard too.
-func (e examination) askAboutNothing(ctx context.Context) (heard []answer) {
+// askAboutNothing calls each read with made-up arguments. So a read that never works gives an answer too.
+func (e examination) askAboutNothing(ctx context.Context) (answers []answer) {
 	script := &direct.Script{Setting: attempt.Setting{Target: e.Target}}
 	defer script.Close(ctx)
 	script.Attack = func(ctx context.Context, r *direct.Round) {
 		r.MakeAttack(ctx)
-		heard = append(heard, answer{r.Vars.Fill(r.Case.Attack.Call), r.Reply})
+		answers = append(answers, answer{r.Vars.Fill(r.Case.Attack.Call), r.Reply})
 	}
 	for _, op := range e.Surface.Ops {
 		if op.Tool == nil || op.Role != events.Reads || e.Barred(op) != nil {
@@ -72,7 +72,7 @@ func (e examination) askAboutNothing(ctx context.Context) (heard []answer) {
 			break
 		}
 	}
-	return heard
+	return answers
 }
 
 // ownVoice says where an order stood, if the server itself must have put it there.

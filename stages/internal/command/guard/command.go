@@ -45,8 +45,8 @@ type guardCmd struct {
 	cli.Exposure
 
 	Authorize []string `hidden:""` // accepted and ignored: the guard calls no tool of its own accord
-	// `droptest test --guard` gives NAME,FOLDER for each server to start, since it fills and removes those folders
-	// itself.
+	// `droptest test --guard` gives NAME,FOLDER for each server to start,
+	// since it fills and removes those folders itself.
 	StateDir []string `hidden:"" sep:"none"`
 	// It also hands on its own flags for the sandbox.
 	Sandbox     bool     `hidden:""`

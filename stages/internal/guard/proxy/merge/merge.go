@@ -1,8 +1,8 @@
 // Package merge makes several MCP servers look like one, so that a single guard can stand in front of them all.
 //
-// Tools and prompts are listed as NAME__TOOL, and resources keep their URIs. A request goes to one server only, and
-// only
-// that server can answer it. One that fails is left out, and the others go on. The package decides nothing about calls.
+// Tools and prompts are listed as NAME__TOOL, and resources keep their URIs. A request goes to one server only,
+// and only that server can answer it. One that fails is left out, and the others go on.
+// The package decides nothing about calls.
 package merge
 
 import (
