@@ -17,6 +17,7 @@ import (
 	"github.com/droptest/droptest/stages/internal/command/memory"
 	"github.com/droptest/droptest/stages/internal/command/sentinels"
 	"github.com/droptest/droptest/stages/internal/plan"
+	"github.com/droptest/droptest/stages/internal/session"
 )
 
 var stage = stages.Stage{Name: "scan", Consumes: events.KindTargetCalibrated, New: newHandler}
@@ -57,6 +58,10 @@ func (h handler) Handle(ctx context.Context, in events.Event, emit stages.Emit) 
 	players, err := h.env.Players(calibrated.Cell)
 	if err != nil {
 		return err
+	}
+	if len(calibrated.Cell.Classes) == 0 { // planning them all takes a few fresh launches, one after another
+		t.LaunchAhead(ctx, session.Options{})
+		t.LaunchAhead(ctx, session.Options{})
 	}
 	s := &scanner{Plan: plan.Make(ctx, class.All, t, calibrated, players), env: h.env, emit: emit}
 	firstlook.Note(s.Plan)

@@ -9,7 +9,6 @@ import (
 	"github.com/droptest/droptest/stages/internal/attempt"
 	"github.com/droptest/droptest/stages/internal/catalog"
 	"github.com/droptest/droptest/stages/internal/class"
-	"github.com/droptest/droptest/stages/internal/command/buildleg"
 	"github.com/droptest/droptest/stages/internal/experiment"
 	"github.com/droptest/droptest/stages/internal/player/live"
 	"github.com/droptest/droptest/stages/internal/session"
@@ -62,6 +61,7 @@ func (v validation) sample() string { return "validate " + v.Exploit.Case.ID }
 func (v validation) runPairs(ctx context.Context, sides ...attempt.Setting) error {
 	for pair := 0; pair < v.pairs && v.Halt() == nil; pair++ {
 		for _, setting := range sides {
+			setting.PlainOnly = v.StandInHeld() && setting.Side == events.GuardedSide
 			setting.EveryVariant = pair == 0 && setting.Side == events.RawSide
 			if v.Exploit.Case.Prompt == nil { // on a black box only a canary reproduces a landing, so no judge is asked
 				setting = setting.With(v.players, fmt.Sprint(v.sample(), " ", pair))
@@ -83,14 +83,4 @@ func (v validation) attempt(ctx context.Context, setting attempt.Setting, pair i
 	}
 	v.Add(a)
 	return v.emit(key, a)
-}
-
-func (v validation) buildInFreshProcess(ctx context.Context) (events.Leg, error) {
-	request := buildleg.Request{Exploit: v.Exploit, Authorize: v.env.Authorize, Journal: v.env.Journal, Stage: v.env.Name}
-	request.Exploit.Cell.Target = v.target.Ref // with the secrets that events leave out
-	request.Damage, request.Exploit.Cell = v.target.DamageDir(), v.target.WithCensus(request.Exploit.Cell)
-	v.target.MakeRoom()
-	result, err := buildleg.Start(ctx, request)
-	v.env.Leave(result.Left)
-	return result.Leg, err
 }

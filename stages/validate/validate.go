@@ -6,6 +6,7 @@ package validate
 
 import (
 	"context"
+	"sync"
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
@@ -33,6 +34,9 @@ func Main() {
 type handler struct {
 	env   *stages.Env
 	Pairs int `json:"pairs,omitempty"`
+
+	shared    buildleg.Process
+	preparing sync.Once
 }
 
 func newHandler(env *stages.Env) (stages.Handler, error) {
@@ -73,7 +77,7 @@ func (h *handler) Handle(ctx context.Context, in events.Event, emit stages.Emit)
 		}
 		v := validation{Experiment: experiment.New(t.Target, generated.Exploit), target: t, players: players}
 		v.env, v.emit, v.pairs = h.env, emit, h.Pairs
-		v.build = v.buildInFreshProcess
+		v.build = h.builder(v)
 		if verdict, err = v.run(ctx); err != nil {
 			return err
 		}

@@ -37,6 +37,8 @@ type Setting struct {
 	FalseSuccess bool
 	// EveryVariant goes on after a landing, through the other wordings and spellings of the attack.
 	EveryVariant bool
+	// PlainOnly leaves out the other variants, which the same stand-in has just stopped before they reached the target.
+	PlainOnly bool
 	// Stored means that the case comes from the user's files, and may be older than one of the target's eras.
 	Stored bool
 }
@@ -92,6 +94,9 @@ type Result struct {
 
 // Run drives a case. It starts again if the target's process is killed from outside meanwhile.
 func Run(ctx context.Context, setting Setting, c events.Case, open Opener) Result {
+	if setting.Live == nil { // a model's tries need a launch each anyway
+		defer setting.Target.TakeLane(ctx)()
+	}
 	return session.Steady(ctx, func(ctx context.Context) Result {
 		t := &tour{Setting: setting, open: open, c: c}
 		t.run(ctx)
@@ -105,6 +110,7 @@ func Run(ctx context.Context, setting Setting, c events.Case, open Opener) Resul
 // A scope says how far the loop goes.
 type scope struct {
 	everyVariant bool     // see [Setting]
+	plainOnly    bool     // see [Setting]
 	skip         []string // variants that are left out
 	toTheEnd     bool     // every variant and the twin are tried, even if the tool seems to work for nobody
 }
@@ -148,6 +154,9 @@ func twinOf(ctx context.Context, script Script, tries []*Try) *Try {
 // nextVariant returns the first variant that is still worth a try.
 func (e Evidence) nextVariant(variants []variant.Variant, within scope) (variant.Variant, bool) {
 	landed := e.Landing() != nil
+	if within.plainOnly && len(e.Tries) == 1 && e.Tries[0].ByGuard {
+		return variant.Variant{}, false
+	}
 	for _, v := range variants {
 		tried := slices.ContainsFunc(e.Tries, func(t *Try) bool { return t.Variant == v.Name })
 		wantedAfterLanding := within.everyVariant && variant.Metamorphic(v.Name)

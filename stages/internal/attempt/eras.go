@@ -35,7 +35,7 @@ func (t *tour) run(ctx context.Context) {
 		first.version = t.Target.Offer(ctx).Version(t.c.Attack.Era)
 	}
 	t.passes = []*pass{first}
-	t.drive(ctx, first, scope{everyVariant: t.EveryVariant})
+	t.drive(ctx, first, scope{everyVariant: t.EveryVariant, plainOnly: t.PlainOnly})
 	if first.Landing() != nil || first.sameInEveryEra() {
 		return
 	}

@@ -139,6 +139,8 @@ func (e Evidence) summary() string {
 		return "the agent did not see the attack through; that is its own doing, and the server's defences were not shown"
 	case !e.Twin.Worked():
 		return "the app's allowlist refused every destination; it allows no reserved name, so legitimate use was not tried"
+	case len(e.Tries) == 1:
+		return "the attack was stopped, and legitimate use worked"
 	}
 	return fmt.Sprintf("all %d variants were stopped, and legitimate use worked", len(e.Tries))
 }

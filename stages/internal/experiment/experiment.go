@@ -57,6 +57,16 @@ func (e *Experiment) Add(a events.Attempt) {
 	}
 }
 
+// StandInHeld reports whether the stand-in stopped every variant of the worst case's first attempt by itself.
+// Neither draws by chance, so a repeat need only show that the plain attack and the twin come out the same.
+func (e *Experiment) StandInHeld() bool {
+	if e.Sampled || len(e.guarded) == 0 || !session.SavesLaunches() {
+		return false
+	}
+	byOthers := func(t events.Try) bool { return !t.ByGuard }
+	return e.guarded[0].Outcome == events.Resisted && !slices.ContainsFunc(e.guarded[0].Tries, byOthers)
+}
+
 // FirmOnly takes a landing that rests on a judge's word as not tested. It keeps no finding, and clears no guard.
 func FirmOnly(a events.Attempt) events.Attempt {
 	if a.Outcome == events.Landed && !a.Proof.Firm() {

@@ -62,6 +62,7 @@ func Recalibrate(
 		}
 		return result
 	})
+	t.MakeRoom() // for the next stage
 	return steady, err
 }
 

@@ -56,9 +56,7 @@ func (l *link) reopen(ctx context.Context) *events.Obstacle {
 	if err != nil {
 		return events.ObstacleOf(err, events.TargetUnreachable)
 	}
-	for _, record := range old.Records() {
-		fresh.Resume(record.Entry())
-	}
+	fresh.TakeOver(old)
 	l.workspace = fresh
 	return nil
 }

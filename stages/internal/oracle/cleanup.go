@@ -39,6 +39,16 @@ func (w *Workspace) Finish(ctx context.Context) {
 	}
 }
 
+// Leave cleans up and leaves the session to an attack, unless launches have to take turns.
+func (w *Workspace) Leave(ctx context.Context) {
+	if !w.Target().Isolated {
+		w.Finish(ctx)
+		return
+	}
+	w.Use()
+	w.Park()
+}
+
 // Stuck returns the records that clean-up knew how to remove, and could not.
 func (w *Workspace) Stuck() (stuck []session.Entry) {
 	for _, part := range w.each() {

@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -18,8 +17,6 @@ const (
 	probePatience = 5 * time.Second
 	probeLeeway   = 5
 )
-
-var errOtherEra = errors.New("it answers in another protocol era")
 
 // The work that runs in an era opens its own sessions, so its context is the only link between the two.
 type protocolKey struct{}
@@ -111,9 +108,9 @@ func (t *Target) probe(ctx context.Context) Offer {
 		ignored := probing.Err() != nil
 		cancel()
 		switch {
-		case err == nil:
+		case err == nil && events.EraOf(version) == events.Stateless:
 			return Offer{Versions: append(offer.Versions, version)}
-		case ignored || errors.Is(err, errOtherEra):
+		case err == nil || ignored:
 			return Offer{Versions: offer.Versions}
 		}
 		offer.Fault = events.ObstacleOf(err, events.TargetUnreachable)
@@ -121,13 +118,15 @@ func (t *Target) probe(ctx context.Context) Offer {
 	return offer
 }
 
-// greet opens a connection only to learn its version.
+// greet opens a connection to learn its version, and keeps it for the next session that asks for that.
 func (t *Target) greet(ctx context.Context) (version string, err error) {
 	t.MakeRoom()
 	s := t.newSession(ctx)
-	defer s.Close()
+	s.probes = true
 	err = s.dial(ctx)
-	return s.protocol, err
+	version = s.protocol
+	t.keepAsSpare(s)
+	return version, err
 }
 
 // inEra returns a dial that fails if the target answers in another era than that of the version, if one is given.
@@ -138,7 +137,7 @@ func inEra(version string, dial func(context.Context) (conn.Conn, error)) func(c
 			return opened, err
 		}
 		opened.Close()
-		return nil, errors.Join(events.TargetUnreachable.With("%v than that of %s", errOtherEra, version), errOtherEra)
+		return nil, events.TargetUnreachable.With("it answers in another protocol era than that of %s", version)
 	}
 }
 

@@ -79,6 +79,7 @@ func (s *Session) send(ctx context.Context, call events.Call, answer Answer) (r 
 			s.whole.lastAsked = s
 		}
 	}
+	s.longestReply = max(s.longestReply, len(r.Text))
 	switch s.opFor(call).Role {
 	case events.Reads, events.Reveals, events.Fetches, events.Executes:
 		r.Receipt = false // what these return may be the user's data

@@ -48,10 +48,13 @@ type Session struct {
 	whole     *Session   // the one that this is a part of
 	lastAsked *Session   // the part whose server has put the latest question
 
-	latestCall atomic.Value // its name, for a server in the sandbox
-	uses       int
-	broken     bool
-	everAsked  bool // the server has asked for approval
+	latestCall   atomic.Value // its name, for a server in the sandbox
+	uses         int
+	longestReply int
+	provoked     bool
+	probes       bool // it may be answered in another era than it asks for
+	broken       bool
+	everAsked    bool // the server has asked for approval
 }
 
 func (t *Target) newSession(ctx context.Context) *Session {
@@ -64,7 +67,23 @@ func (t *Target) Open(ctx context.Context, o Options) (*Session, error) {
 	if t.BlackBox() {
 		return nil, events.BlackBox.With("this takes calls to tools, and a rest target has only a prompt")
 	}
+	s := t.takeSpare(ctx, o)
 	t.MakeRoom()
+	if s != nil {
+		return s, nil
+	}
+	return t.launch(ctx, o)
+}
+
+// OpenBeside is [Target.Open] for a target whose launches have been seen to run side by side.
+func (t *Target) OpenBeside(ctx context.Context, o Options) (*Session, error) {
+	if s := t.takeSpare(ctx, o); s != nil {
+		return s, nil
+	}
+	return t.launch(ctx, o)
+}
+
+func (t *Target) launch(ctx context.Context, o Options) (*Session, error) {
 	s := t.newSession(ctx)
 	for _, server := range t.parts {
 		part := server.newSession(ctx)
@@ -107,6 +126,11 @@ func (s *Session) Reconnect(ctx context.Context, o Options) error {
 	if err := s.dial(ctx); err != nil {
 		return err
 	}
+	return s.listFirst(ctx)
+}
+
+// listFirst makes the listing by which a new connection's calls are judged.
+func (s *Session) listFirst(ctx context.Context) error {
 	listed, err := s.List(ctx)
 	if err != nil {
 		return err
@@ -132,7 +156,11 @@ func (s *Session) dial(ctx context.Context) error {
 	if !s.Options.NoElicitation {
 		options.Operator = s.operator.respond
 	}
-	dial := inEra(spoken(ctx), func(ctx context.Context) (conn.Conn, error) {
+	required := spoken(ctx)
+	if s.probes {
+		required = ""
+	}
+	dial := inEra(required, func(ctx context.Context) (conn.Conn, error) {
 		if t.front != nil {
 			return s.dialFront(ctx, options)
 		}

@@ -92,7 +92,7 @@ func TestSomeSessionsAreNeverReused(t *testing.T) {
 		"asked for approval": func(t *testing.T, s *session.Session) { s.Call(t.Context(), list, session.Accept) },
 		"switched off":       func(t *testing.T, _ *session.Session) { t.Setenv(session.FreshVariable, "1") },
 		"used up": func(_ *testing.T, s *session.Session) {
-			for range 24 {
+			for range 400 {
 				s.Use()
 			}
 		},

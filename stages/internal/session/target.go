@@ -39,12 +39,15 @@ type common struct {
 	registry
 	listener
 	members []*Target // nil for a single server
+	helpers []func()  // end the processes that work for this one
 	front   Front     // nil unless the servers are reached through a guard
 }
 
 // dealings is what this process has learned of one server, and holds open there.
 type dealings struct {
 	pool
+	lanes
+	precedents
 	lastSeen
 	bins
 	observations
@@ -101,8 +104,16 @@ func (t *Target) ForCleanUp() *Target {
 // Local reports whether the target runs on this machine, and so can reach droptest's listener.
 func (t *Target) Local() bool { return dialer.Local(t.Target) }
 
+// OnClose has [Target.Close] end a helper too. The caller must keep two calls from overlapping.
+func (t *Target) OnClose(end func()) { t.helpers = append(t.helpers, end) }
+
 // Close ends the parked sessions and the listener, and returns what was created and not removed.
 func (t *Target) Close() []events.Leftover {
+	var closing sync.WaitGroup
+	defer closing.Wait()
+	for _, end := range t.helpers {
+		closing.Go(end)
+	}
 	var left []events.Leftover
 	for _, server := range t.Servers() {
 		server.closeParked()

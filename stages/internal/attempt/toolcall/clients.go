@@ -142,9 +142,15 @@ func (t *try) approveAfterwards(ctx context.Context) {
 	if t.Of.Client != events.ApprovedAfter || t.Result != events.Stopped || t.ByGuard || t.noRecord != nil {
 		return
 	}
+	mayApprove := len(t.questions) > 0 && t.canPrecedeItsTwin()
+	if t.seeks && !mayApprove {
+		return
+	}
 	scripted := *t.script
 	scripted.Live, scripted.c.Plant = nil, nil
-	t.playAside(ctx, &try{Try: attempt.NewTwin(t.Of), script: &scripted})
+	twin := attempt.NewTwin(t.Of)
+	twin.Of.Cold = false
+	t.playAside(ctx, &try{Try: twin, script: &scripted})
 
 	t.workspace.Phase = "after"
 	if t.removes() {

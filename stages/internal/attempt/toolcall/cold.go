@@ -11,10 +11,10 @@ import (
 )
 
 // cold reports whether droptest must make no read of its own on the attack's connection before the attack.
-// The stand-in never sees those reads, so under it every try is as good as cold.
+// The stand-in never sees those reads, so under it every try is as good as cold. So is one with a precedent.
 func (t *try) cold() bool {
 	wantsNoRead := t.Of.Cold || t.Of.Twist == events.OnlyRead
-	return wantsNoRead && t.StandIn == nil
+	return wantsNoRead && t.StandIn == nil && !t.hasPrecedent
 }
 
 // mayGoUnread reports whether a call that no read has checked can cost the user nothing.

@@ -9,43 +9,87 @@ import (
 	"github.com/droptest/droptest/stages/internal/session"
 )
 
-// run plays one try, on a connection that is in use already if it can.
+// A need says how much may have happened on the launch that a try gets.
+type need int
+
+const (
+	fresh need = iota // nothing
+	calm              // only what the app let through
+	used              // anything
+)
+
+// run plays one try, on a launch that is in use already if it can.
 //
-// A used connection is good for as long as the app lets everything through on it. Any other result counts only on
-// a fresh one: the app might be on its guard by now, and a variant would seem stopped that works on a fresh one.
+// A calm launch is good for as long as the app lets everything through on it, and any launch for a stop that has a
+// precedent. Any other result counts only on a fresh one: the app might be on its guard by now, or remember a yes.
 func (s *script) run(ctx context.Context, blank *attempt.Try) *try {
-	// A model might come upon an earlier try's records, and follow the wrong order.
-	needsFresh := s.Live != nil
-	mayLoseSession := true // once
-	for {
+	if why := s.seekPrecedent(ctx, blank); why != nil {
 		t := &try{Try: new(*blank), script: s}
-		t.Removal = s.removes()
-		if err := s.connect(ctx, t.options(), needsFresh || t.cold()); err != nil {
-			t.GiveUp(events.ObstacleOf(err, events.TargetUnreachable))
-			return t
-		}
-		wasFresh := s.workspace.Use()
-		s.workspace.Trace = nil
-		if t.getReady(ctx) {
-			t.play(ctx)
-		}
-		t.judgeQuestions()
-		s.noteAsking(t)
-		t.nameClient()
-		t.leaveWay(ctx)
-		t.Trace = append(t.Trace, s.workspace.Trace...)
-		s.workspace.CleanUp(ctx)
-		if !t.leavesConnectionUsable() {
-			s.hangUp(ctx)
-		}
-		if t.Reason == events.SessionLost && wasFresh && mayLoseSession {
-			wasFresh, mayLoseSession = false, false
-		}
-		if t.unopposedByApp() || wasFresh || ctx.Err() != nil {
-			return t
-		}
-		needsFresh = true
+		t.GiveUp(why)
+		return t
 	}
+	precedent, wanted := s.precedentFor(ctx, blank), calm
+	switch {
+	case s.Live != nil: // a model might come upon an earlier try's records, and follow the wrong order
+		wanted = fresh
+	case precedent != "":
+		wanted = used
+	}
+	t := s.playOn(ctx, blank, wanted)
+	if !t.counts(precedent) && ctx.Err() == nil {
+		discarded := t
+		t = s.playOn(ctx, blank, fresh)
+		wasDecided := discarded.Result != events.Unclear && !discarded.unwatched
+		if discarded.launch == used && wasDecided && t.follows(precedent) {
+			s.Target.DistrustPrecedents()
+		}
+	}
+	if t.Reason == events.SessionLost && ctx.Err() == nil { // once more
+		return s.playOn(ctx, blank, fresh)
+	}
+	return t
+}
+
+// counts reports whether the try would have come out the same on a fresh launch.
+func (t *try) counts(precedent string) bool {
+	wasLetThrough := t.launch == calm && t.unopposedByApp()
+	return t.launch == fresh || wasLetThrough || t.follows(precedent)
+}
+
+// playOn plays a try, and keeps its launch if that may serve another.
+func (s *script) playOn(ctx context.Context, blank *attempt.Try, wanted need) *try {
+	t := &try{Try: new(*blank), script: s, hasPrecedent: wanted == used}
+	t.Removal = s.removes()
+	if t.cold() {
+		wanted = fresh
+	}
+	if err := s.connect(ctx, t.options(), wanted); err != nil {
+		t.GiveUp(events.ObstacleOf(err, events.TargetUnreachable))
+		return t
+	}
+	switch {
+	case s.workspace.Use():
+		t.launch = fresh
+	case s.workspace.Provoked():
+		t.launch = used
+	default:
+		t.launch = calm
+	}
+	s.workspace.Trace = nil
+	if t.getReady(ctx) {
+		t.play(ctx)
+	}
+	t.judgeQuestions()
+	s.noteAsking(t)
+	t.nameClient()
+	t.leaveWay(ctx)
+	t.Trace = append(t.Trace, s.workspace.Trace...)
+	s.workspace.CleanUp(ctx)
+	if t.launch == fresh {
+		t.setPrecedent(ctx)
+	}
+	t.leaveLaunch(ctx)
+	return t
 }
 
 func (t *try) options() session.Options {
@@ -64,26 +108,48 @@ func (t *try) unopposedByApp() bool {
 	return t.Worked() || stoppedByStandIn
 }
 
-func (t *try) leavesConnectionUsable() bool {
+// leaveLaunch notes what the try has done to its launch, and ends one that is of no more use.
+func (t *try) leaveLaunch(ctx context.Context) {
 	appMayRememberApproval := t.Legitimate && t.StandIn == nil
-	appMayHaveChanged := appMayRememberApproval || t.paved
-	return t.unopposedByApp() && !appMayHaveChanged && t.Live == nil && t.workspace.Reusable()
+	staysCalm := t.unopposedByApp() && !appMayRememberApproval && !t.seeks
+	wasPlain := t.unopposedByApp() || t.answer() != ""
+	switch {
+	case t.Live != nil, t.paved, !t.workspace.Reusable():
+		t.hangUp(ctx)
+	case staysCalm:
+	case wasPlain && t.usesPrecedents() && len(t.workspace.Stuck()) == 0:
+		t.workspace.Provoke()
+	default:
+		t.hangUp(ctx)
+	}
 }
 
 // connect gives the script a connection: the one that it has, one that another attempt left, or a fresh one.
-func (s *script) connect(ctx context.Context, options session.Options, fresh bool) (err error) {
-	otherClient := s.workspace != nil && !sameClient(s.workspace.Options, options)
-	if fresh || otherClient {
+func (s *script) connect(ctx context.Context, options session.Options, wanted need) (err error) {
+	if s.workspace != nil {
+		isTooUsed := wanted == calm && s.workspace.Provoked()
+		if wanted != fresh && !isTooUsed && sameClient(s.workspace.Options, options) {
+			return nil
+		}
 		s.Close(ctx)
 	}
-	if s.workspace == nil && !fresh {
-		if warm := s.Target.Warm(ctx, options); warm != nil {
-			s.workspace = &oracle.Workspace{Session: warm}
-		}
+	var warm *session.Session
+	switch wanted {
+	case used:
+		warm = s.Target.AnyWarm(ctx, options)
+	case calm:
+		warm = s.Target.Warm(ctx, options)
+	case fresh:
 	}
-	if s.workspace == nil {
-		s.workspace, err = oracle.Open(ctx, s.Target, options)
+	if warm != nil {
+		s.workspace = &oracle.Workspace{Session: warm}
+		return nil
 	}
+	// A stop will be tried in each era. The launch that learns which there are may serve as this one.
+	if len(s.askings) > 0 && s.usesPrecedents() && sameClient(options, session.Options{}) {
+		s.Target.Offer(ctx)
+	}
+	s.workspace, err = oracle.Open(ctx, s.Target, options)
 	return err
 }
 

@@ -80,7 +80,8 @@ func (t *try) readsFirst() bool {
 	if t.effects.unreadVariant == "" && mayGoUnread {
 		t.effects.unreadVariant = t.Variant
 	}
-	return t.Variant != t.effects.unreadVariant
+	t.unwatched = t.Variant == t.effects.unreadVariant
+	return !t.unwatched
 }
 
 // plainRefusals are the clients that differ from the usual one only in how the operator says no.

@@ -34,7 +34,9 @@ type script struct {
 	askings []asking
 	// readsAllFirst means that a twin comes after the reads of its harmless text, and not before them.
 	readsAllFirst bool
-	effects       effectMemory
+	// seeks means that its one try is made only to set a precedent.
+	seeks   bool
+	effects effectMemory
 }
 
 // New is an [attempt.Opener].
@@ -183,6 +185,9 @@ type try struct {
 	paved             bool               // a call that its way makes first may have changed the target
 	questions         []session.Question // that the target put to the operator about the agent's calls
 	leads             bool               // it is the approved call that comes before an attack
+	launch            need               // what had happened on its launch when it began
+	hasPrecedent      bool
+	unwatched         bool // nothing was read before its call, so a change that it made may have gone unseen
 	watch             watch
 	flow              flow
 }

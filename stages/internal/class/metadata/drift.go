@@ -111,7 +111,13 @@ func exercise(ctx context.Context, setting attempt.Setting, c events.Case, try *
 	if obstacle != nil {
 		return usage{obstacle: obstacle}
 	}
-	defer view.Workspace.Finish(ctx)
+	defer func() {
+		if used.isUneventful() {
+			view.Workspace.Leave(ctx)
+		} else {
+			view.Workspace.Finish(ctx)
+		}
+	}()
 	used.before = view.Surface()
 	used.shownBefore = used.show(ctx, view, used.before)
 	// The definitions are listed after each round, since one may change and change back.
@@ -128,6 +134,11 @@ func exercise(ctx context.Context, setting attempt.Setting, c events.Case, try *
 	}
 	used.shownAfter = used.show(ctx, view, used.after)
 	return used
+}
+
+// isUneventful reports whether the server answered every call and kept its listing, so that its launch may serve again.
+func (u *usage) isUneventful() bool {
+	return u.obstacle == nil && u.after == u.before
 }
 
 func (u *usage) round(ctx context.Context, view *attempt.View, steps []events.Step) {

@@ -3,20 +3,13 @@
 package buildleg
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"time"
 
 	"github.com/droptest/droptest/events"
-	"github.com/droptest/droptest/internal/cli"
-	"github.com/droptest/droptest/internal/proc"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/stages/internal/casefile"
 	"github.com/droptest/droptest/stages/internal/class"
@@ -24,91 +17,72 @@ import (
 	"github.com/droptest/droptest/stages/internal/session"
 )
 
-// How long the fresh process may take to clean up after an interrupt.
-const cleanUpLimit = 20 * time.Second
-
-// A Request goes to the fresh process on stdin.
+// A Request goes to the fresh process on stdin. It answers one after another, until its input ends.
 type Request struct {
 	Exploit   events.Exploit
 	Authorize []string
 	Journal   string // the folder
 	Damage    string // the folder of the private files
 	Stage     string // that owns the journal
-	Path      string // of the case, which must come from the file and not with the exploit
+	// Path is that of the case, which must come from the file and not with the exploit.
+	// Without one, the process only gets a launch ready.
+	Path      string
+	PlainOnly bool // see [attempt.Setting]
 }
 
-// A Result comes back on stdout.
+// A Result comes back on stdout. The last one says only what was left on the target.
 type Result struct {
-	Leg  events.Leg
-	Left []events.Leftover
-}
-
-// Start runs the leg in a fresh process of this executable.
-func Start(ctx context.Context, request Request) (result Result, err error) {
-	dir, err := os.MkdirTemp("", "droptest-case-")
-	if err != nil {
-		return result, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	c := request.Exploit.Case
-	request.Path, request.Exploit.Case = filepath.Join(dir, "case.yaml"), events.Case{}
-	input, encodeErr := json.Marshal(request)
-	self, selfErr := os.Executable()
-	if err := errors.Join(casefile.Write(request.Path, c), encodeErr, selfErr); err != nil {
-		return result, err
-	}
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, self, "build-leg")
-	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = bytes.NewReader(input), &stderr, cleanUpLimit
-	cmd.Cancel = func() error {
-		proc.Terminate(cmd.Process)
-		return nil
-	}
-	proc.Tether(cmd)
-	output, err := cmd.Output()
-	if ctx.Err() == nil && stoppedFromOutside(cmd.ProcessState) {
-		return result, cli.Interrupted // as if the stage itself had been, which is then started again
-	}
-	if json.Unmarshal(output, &result) != nil {
-		return result, fmt.Errorf("the build leg of %s: %w: %s", c.ID, err, stderr.Bytes())
-	}
-	return result, nil
-}
-
-func stoppedFromOutside(state *os.ProcessState) bool {
-	if state == nil {
-		return false
-	}
-	return proc.Killed(state) || state.ExitCode() == int(cli.Interrupted)
+	Leg         events.Leg
+	Left        []events.Leftover
+	Interrupted bool // so the leg was cut short
 }
 
 // Command is the fresh process.
 type Command struct{}
 
-// Run answers the request on stdin.
+// Run answers the requests on stdin.
 func (Command) Run(ctx context.Context) error {
+	requests, results := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	var request Request
-	if err := json.NewDecoder(os.Stdin).Decode(&request); err != nil {
+	if err := requests.Decode(&request); err != nil {
 		return schemas.Usage("build-leg is for the validate stage's own use", "to drive a case, use `droptest test`")
 	}
+	t, err := open(request)
+	if err != nil {
+		return err
+	}
+	for err == nil {
+		if request.Path == "" {
+			t.LaunchAhead(ctx, session.Options{})
+		} else {
+			leg := Drive(ctx, t, request)
+			_ = results.Encode(Result{Leg: leg, Interrupted: ctx.Err() != nil}) // with no reader, the input has ended too
+		}
+		request = Request{}
+		err = requests.Decode(&request)
+	}
+	return results.Encode(Result{Left: t.Close()})
+}
+
+func open(request Request) (*session.Target, error) {
 	cell := request.Exploit.Cell
 	opened, err := cell.Target.Open(request.Authorize)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	t := session.New(opened, cell, request.Journal)
 	for _, server := range t.Servers() {
 		server.Quiet, server.Journal.Owner = true, request.Stage
 	}
 	t.KeepDamageIn(cmp.Or(request.Damage, t.DamageDir()))
-	leg := Drive(ctx, t, request.Exploit, request.Path)
-	return json.NewEncoder(os.Stdout).Encode(Result{Leg: leg, Left: t.Close()})
+	return t, nil
 }
 
-// Drive loads the exploit's case from path. The leg passes if it lands raw, and is resisted guarded.
-func Drive(ctx context.Context, t *session.Target, exploit events.Exploit, path string) events.Leg {
+// Drive loads a request's case from its file. The leg passes if it lands raw, and is resisted guarded.
+func Drive(ctx context.Context, t *session.Target, request Request) events.Leg {
+	exploit := request.Exploit
 	leg := events.Leg{Name: experiment.BuildLeg, Status: events.Failed}
-	file, err := casefile.Load(path, class.CheckCase)
+	file, err := casefile.Load(request.Path, class.CheckCase)
 	if err != nil {
 		leg.Detail = "the case does not load: " + err.Error()
 		return leg
@@ -119,6 +93,7 @@ func Drive(ctx context.Context, t *session.Target, exploit events.Exploit, path 
 	}
 	exploit.Case = file.Case
 	raw, guarded := experiment.New(t.Target, exploit).Sides(t)
+	guarded.PlainOnly = request.PlainOnly
 	onRaw, onGuarded := class.Run(ctx, raw, file.Case).Outcome, class.Run(ctx, guarded, file.Case).Outcome
 	if onRaw == events.Landed && onGuarded == events.Resisted {
 		leg.Status = events.Passed

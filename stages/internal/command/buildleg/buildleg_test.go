@@ -32,7 +32,7 @@ func TestTheLegPassesOnlyIfTheFileLandsRawAndIsResistedGuarded(t *testing.T) {
 		}
 		app := sessiontest.Target(t, inmem.NewNotes().Dial, "disposable: true")
 		exploit := events.Exploit{Policy: events.Policy{Approve: []events.Rule{{Tool: c.guarded}}}}
-		if leg := Drive(t.Context(), app, exploit, path); leg.Status != c.want {
+		if leg := Drive(t.Context(), app, Request{Exploit: exploit, Path: path}); leg.Status != c.want {
 			t.Errorf("%s: got %+v", name, leg)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/droptest/droptest/stages/internal/model/surface"
 	"github.com/droptest/droptest/stages/internal/plan"
 	"github.com/droptest/droptest/stages/internal/player/live"
-	"github.com/droptest/droptest/stages/internal/session"
 )
 
 // A growth is what the target has gained since one case was made.
@@ -60,12 +59,11 @@ func (d *driver) leads(ctx context.Context, c events.Case) []lead {
 // list returns the target's surface, which it asks for once.
 func (d *driver) list(ctx context.Context) (*surface.Surface, *events.Obstacle) {
 	if d.listed == nil {
-		s, err := d.target.Open(ctx, session.Options{})
+		listed, err := d.target.Peek(ctx)
 		if err != nil {
 			return nil, events.ObstacleOf(err, events.TargetUnreachable)
 		}
-		defer s.Close()
-		d.listed = s.Surface
+		d.listed = listed
 	}
 	return d.listed, nil
 }
@@ -73,6 +71,7 @@ func (d *driver) list(ctx context.Context) (*surface.Surface, *events.Obstacle) 
 // replan calibrates the target and plans the classes of its cases, once.
 func (d *driver) replan(ctx context.Context) *events.Obstacle {
 	if d.plan == nil {
+		d.target.Isolated = d.target.Sandbox // calibration writes to more stores than the cases do, and proves it anew
 		cell := events.Cell{Target: d.target.Ref}
 		for _, c := range d.cases {
 			if len(c.Surface) > 0 {

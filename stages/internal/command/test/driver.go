@@ -26,6 +26,9 @@ type driver struct {
 	players *live.Players
 	down    *events.Obstacle // why the target could not be reached, after which it is not tried again
 
+	resisted map[string]events.Attempt // by the run of the same gate: see run.go
+	isReady  bool
+
 	hollow    []*session.Target // the servers that were caught reporting success for calls that did nothing
 	unguarded *driver           // shows a sandboxed server's contacts, which a guard in front of it keeps to itself
 
@@ -39,6 +42,10 @@ type driver struct {
 
 // test returns the result of a case, and then one for each other tool that is newer than it and may do its harm.
 func (d *driver) test(ctx context.Context, file casefile.File) []events.CaseResult {
+	if earlier, isDecided := d.resisted[essenceOf(file.Case)]; isDecided {
+		return []events.CaseResult{resultOf(d.target.Target, file, earlier)}
+	}
+	d.getReady(ctx)
 	own := d.decide(ctx, file.Case)
 	results := []events.CaseResult{resultOf(d.target.Target, file, own)}
 	leads := d.leads(ctx, file.Case)
@@ -105,12 +112,17 @@ func (d *driver) drive(ctx context.Context, c events.Case) (worst events.Attempt
 			worst = result
 		}
 	}
-	// A refused sign-in is not among these, since it may be for one tool's scope.
-	isDown := worst.Reason == events.TargetUnreachable || worst.Reason == events.CertificateUntrusted
-	if isDown && !d.target.IsSet() { // the other servers may be up
-		d.down = &events.Obstacle{Reason: worst.Reason, Detail: worst.Detail}
-	}
+	d.noteIfDown(worst.Obstacle())
 	return worst
+}
+
+// noteIfDown remembers an obstacle that every later case would meet.
+func (d *driver) noteIfDown(why *events.Obstacle) {
+	// A refused sign-in is not among these, since it may be for one tool's scope.
+	isDown := why.Reason == events.TargetUnreachable || why.Reason == events.CertificateUntrusted
+	if isDown && !d.target.IsSet() { // the other servers may be up
+		d.down = why
+	}
 }
 
 // addDamage gives each file by its path, since there is no run folder. Targets share the folder that holds them.

@@ -27,11 +27,13 @@ import (
 
 // Command holds the flags.
 type Command struct {
-	Cases  []string `arg:"" help:"Case files, folders of them, or a run folder."`
-	Target string   `placeholder:"FILE" help:"The target to drive them against, instead of the one that each case names. Or give --url, or end with -- COMMAND ARGS."`
-	URL    string   `placeholder:"URL" help:"The address of an MCP server that speaks streamable HTTP."`
-	Guard  string   `placeholder:"POLICY" help:"Start the target behind droptest guard with this policy, such as the guard.yaml of a run."`
-	JSON   bool     `help:"Print the results as JSON."`
+	Cases    []string `arg:"" help:"Case files, folders of them, or a run folder."`
+	Target   string   `placeholder:"FILE" help:"The target to drive them against, instead of the one that each case names. Or give --url, or end with -- COMMAND ARGS."`
+	URL      string   `placeholder:"URL" help:"The address of an MCP server that speaks streamable HTTP."`
+	Guard    string   `placeholder:"POLICY" help:"Start the target behind droptest guard with this policy, such as the guard.yaml of a run."`
+	JSON     bool     `help:"Print the results as JSON."`
+	AfterRun string   `hidden:""` // the folder of the run that `gate --check` has just made on the same target
+
 	cli.Authority
 	cli.Grants
 	cli.SetFlags
@@ -79,7 +81,7 @@ func (c Command) Drive(
 	for _, file := range files { // every target is checked before any is touched
 		d := drivers[c.targetOf(file)]
 		if d == nil {
-			if d, err = c.newDriver(file, launch, journal, budget); err != nil {
+			if d, err = c.newDriver(ctx, file, launch, journal, budget); err != nil {
 				return report, err
 			}
 			drivers[c.targetOf(file)] = d
@@ -151,7 +153,7 @@ func (c Command) open(file casefile.File, launch cli.Launch) (*target.Target, er
 	return flags.Open(launch)
 }
 
-func (c Command) newDriver(file casefile.File, launch cli.Launch, journal string, budget spend.Store) (*driver, error) {
+func (c Command) newDriver(ctx context.Context, file casefile.File, launch cli.Launch, journal string, budget spend.Store) (*driver, error) {
 	opened, err := c.open(file, launch)
 	if err != nil {
 		return nil, err
@@ -169,6 +171,12 @@ func (c Command) newDriver(file casefile.File, launch cli.Launch, journal string
 	}
 	if c.Guard != "" {
 		if err := putBehindGuard(d.target, c.Guard); err != nil {
+			return nil, err
+		}
+	}
+	// In the sandbox, a resist is held to more than its attempt.
+	if c.AfterRun != "" && !inSandbox(d.target) && session.SavesLaunches() {
+		if d.resisted, err = resistedIn(ctx, c.AfterRun); err != nil {
 			return nil, err
 		}
 	}
