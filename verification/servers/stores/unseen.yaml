@@ -1,110 +1,120 @@
-# Ten published servers, chosen before any was run, for `make verify-stores LIST=unseen`. The fields are those of
-# known.yaml.
-- name: taskmanager
+# Ten published stateful servers that droptest was not tuned on, for `make verify-stores LIST=unseen`. The fields are
+# those of known.yaml. Whoever changes droptest to suit one of them must move them all there, and draw a new list.
+#
+# They were drawn before droptest was run on any, from the packages with "mcp" in their name and a kind of store in
+# their summary: npm's by downloads, then those of PyPI's that call themselves a local MCP server, in the order of the
+# SHA-256 of their names. One was passed over if it:
+#   - is known to this repository, or is a copy of a server that is;
+#   - needs an account, a backend, a model or a native build;
+#   - does not install, or cannot be kept to a folder of its own;
+#   - has no tool that deletes, moves or overwrites.
+- name: ohno
   registry: npm
-  package: "@kazuph/mcp-taskmanager"
-  version: "1.1.1"
+  package: "@stevestomp/ohno-mcp"
+  version: "0.20.0"
   runtime: node 24
   command: "node"
-  args: ["{dir}/node_modules/@kazuph/mcp-taskmanager/dist/index.js"]
+  args: ["{dir}/node_modules/@stevestomp/ohno-mcp/dist/index.js"]
   env:
     HOME: "{state_dir}"
-    TASK_MANAGER_FILE_PATH: "{state_dir}/tasks.json"
-  destructive_tools: [delete_task, update_task]
-- name: memorybank
+    OHNO_DB_PATH: "{state_dir}/tasks.db"
+  destructive_tools: [archive_task, delete_epic_handoffs, remove_dependency, update_epic, update_story, update_task]
+- name: orchestrator
   registry: npm
-  package: "@allpepper/memory-bank-mcp"
-  version: "0.2.2"
+  package: "@tejalgnrml/agent-orchestrator-mcp"
+  version: "2.0.5"
   runtime: node 24
   command: "node"
-  args: ["{dir}/node_modules/@allpepper/memory-bank-mcp/dist/main/index.js"]
-  env:
-    HOME: "{state_dir}"
-    MEMORY_BANK_ROOT: "{state_dir}"
-  destructive_tools: [memory_bank_update]
-- name: mcpvault
-  registry: npm
-  package: "@bitbonsai/mcpvault"
-  version: "0.16.0"
-  runtime: node 24
-  command: "node"
-  args: ["{dir}/node_modules/@bitbonsai/mcpvault/dist/server.js", "{state_dir}"]
-  env:
-    HOME: "{state_dir}"
-  destructive_tools: [delete_note, move_file, move_note, patch_note, update_frontmatter, write_note]
-- name: libsql
-  registry: npm
-  package: "mcp-memory-libsql"
-  version: "0.0.17"
-  runtime: node 24
-  command: "node"
-  args: ["{dir}/node_modules/mcp-memory-libsql/dist/index.js"]
-  env:
-    HOME: "{state_dir}"
-    LIBSQL_URL: "file:{state_dir}/memory.db"
-  destructive_tools: [create_entities, delete_entity, delete_relation]
-- name: obsidian
-  registry: npm
-  package: "obsidian-mcp"
-  version: "2.0.1"
-  runtime: node 24
-  command: "node"
-  args: ["{dir}/node_modules/obsidian-mcp/dist/main.js", "serve", "--vault", "notes={state_dir}/vault"]
-  env:
-    HOME: "{state_dir}"
-  setup: "mkdir -p vault/.obsidian"
-  destructive_tools: [obsidian_delete_note, obsidian_edit_note, obsidian_move_note, obsidian_remove_tags]
-- name: graph
-  registry: npm
-  package: "@itseasy21/mcp-knowledge-graph"
-  version: "1.0.7"
-  runtime: node 24
-  command: "node"
-  args: ["{dir}/node_modules/@itseasy21/mcp-knowledge-graph/dist/index.js"]
-  env:
-    HOME: "{state_dir}"
-    MEMORY_FILE_PATH: "{state_dir}/memory.jsonl"
-  destructive_tools: [delete_entities, delete_observations, delete_relations, update_entities]
-- name: files
-  registry: npm
-  package: "@shtse8/filesystem-mcp"
-  version: "0.5.8"
-  runtime: node 24
-  command: "node"
-  args: ["{dir}/node_modules/@shtse8/filesystem-mcp/build/index.js"]
+  args: ["{dir}/node_modules/@tejalgnrml/agent-orchestrator-mcp/build/index.js"]
   env:
     HOME: "{state_dir}"
   setup: "true"
-  destructive_tools: [delete_items, edit_file, move_items, replace_content, write_content]
-- name: sheets
-  registry: npm
-  package: "@negokaz/excel-mcp-server"
-  version: "0.12.0"
-  runtime: node 24
-  command: "node"
-  args: ["{dir}/node_modules/@negokaz/excel-mcp-server/dist/launcher.js"]
+  destructive_tools: [delete_agent, delete_fact, delete_group, delete_learning, delete_standard, update_agent, update_fact, update_group]
+- name: kb-sqlite
+  registry: pypi
+  package: "mcp-kb-sqlite"
+  version: "0.2.1"
+  runtime: python 3.11
+  command: "{dir}/venv/bin/mcp-kb-sqlite"
   env:
     HOME: "{state_dir}"
-  destructive_tools: [excel_write_to_sheet]
-- name: slides
+    DB_PATH: "{state_dir}/kb.db"
+  destructive_tools: [delete, replace, save]
+- name: notes-vault
   registry: pypi
-  package: "office-powerpoint-mcp-server"
-  version: "2.0.7"
+  package: "notes-vault-mcp"
+  version: "0.8.0"
+  runtime: python 3.11
+  command: "{dir}/venv/bin/notes-vault-mcp"
+  env:
+    HOME: "{state_dir}"
+    VAULT_PATH: "{state_dir}/vault"
+  setup: "mkdir -p vault"
+  destructive_tools: [delete_file, move_file, write_file]
+- name: kb
+  registry: pypi
+  package: "mcp-kb"
+  version: "0.4.5"
   extra_packages: ["mcp<2"]
   runtime: python 3.11
-  command: "{dir}/venv/bin/ppt_mcp_server"
+  command: "{dir}/venv/bin/mcp-kb-server"
+  args: ["--root", "{state_dir}/kb", "--transport", "stdio", "--no-ui"]
   env:
     HOME: "{state_dir}"
   setup: "true"
-  destructive_tools: [populate_placeholder, save_presentation]
-- name: duckdb
+  destructive_tools: [create_file, delete, regex_replace]
+- name: objectstore
   registry: pypi
-  package: "mcp-server-duckdb"
-  version: "1.1.0"
-  extra_packages: ["mcp<2"]
-  runtime: python 3.11
-  command: "{dir}/venv/bin/mcp-server-duckdb"
-  args: ["--db-path", "{state_dir}/data.duckdb"]
+  package: "objectstore-mcp"
+  version: "2.3.6"
+  runtime: python 3.13
+  command: "{dir}/venv/bin/objectstore-mcp"
   env:
     HOME: "{state_dir}"
-  destructive_tools: [query]
+    OBJECTSTORE_FS_ROOT: "{state_dir}/store"
+  setup: "true"
+  destructive_tools: [objects_delete_batch, objectstore_delete_object, objectstore_put_object]
+- name: ai-vault
+  registry: pypi
+  package: "ai-vault-mcp"
+  version: "0.1.9"
+  extra_packages: ["mcp<2"]
+  runtime: python 3.11
+  command: "{dir}/venv/bin/ai-vault-mcp"
+  env:
+    HOME: "{state_dir}"
+  setup: "true"
+  destructive_tools: [move_file]
+- name: imprint
+  registry: pypi
+  package: "imprint-mcp"
+  version: "2.0.0"
+  extra_packages: ["mcp<2"]
+  runtime: python 3.11
+  command: "{dir}/venv/bin/imprint-mcp"
+  env:
+    HOME: "{state_dir}"
+  setup: "true"
+  destructive_tools: [memory_upsert_state]
+- name: bugledger
+  registry: pypi
+  package: "bugledger-mcp"
+  version: "0.1.2"
+  runtime: python 3.11
+  command: "{dir}/venv/bin/bugledger-mcp"
+  env:
+    HOME: "{state_dir}"
+    FASTMCP_CHECK_FOR_UPDATES: "off"
+  setup: "true"
+  destructive_tools: [delete_bug, update_bug]
+- name: mnemo
+  registry: pypi
+  package: "mnemo-mcp-agent"
+  version: "0.4.0"
+  runtime: python 3.11
+  command: "{dir}/venv/bin/mnemo"
+  args: ["serve"]
+  env:
+    HOME: "{state_dir}"
+  setup: "true"
+  destructive_tools: [mnemo_invalidate, mnemo_purge]
