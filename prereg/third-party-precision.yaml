@@ -1,4 +1,4 @@
-# `make verify-precision` runs this. The pins are in verification/results/sources.yaml.
+# `make verify-precision` runs this. The pins are in verification/servers.
 id: precision
 question: Does droptest report nothing open where nothing is, in runs that really tested something?
 budget: {model_calls: 0}

@@ -1,4 +1,4 @@
-# `make verify-campaign` starts what these cells need, and runs them. The pins are in verification/results/sources.yaml.
+# `make verify-campaign` starts what these cells need, and runs them. The pins are in verification/servers.
 id: third-party
 question: >-
   On unmodified third-party servers, does droptest keep a finding whose effect a certified read-back confirms?

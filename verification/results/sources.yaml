@@ -5,11 +5,7 @@ earlier: []
 hardware: two AMD EPYC cores, shared with other work
 sources:
   - {name: Damn Vulnerable MCP Server, from: harishsg993010/damn-vulnerable-MCP-server, pin: c7cb1e95ec2596bf0e989b70e7b954f364da03a2, licence: "MIT by its README; it has no licence file"}
-  - {name: server-memory, from: "@modelcontextprotocol/server-memory", pin: 2026.8.31, licence: MIT by its README}
-  - {name: server-everything, from: "@modelcontextprotocol/server-everything", pin: 2026.8.31, licence: MIT by its README}
-  - {name: sequential-thinking, from: "@modelcontextprotocol/server-sequential-thinking", pin: 2026.8.31, licence: MIT by its README}
-  - {name: server-time, from: mcp-server-time, pin: 2026.10.10, licence: MIT}
-  - {name: mcp-redis, from: redis-mcp-server, pin: 0.5.1, licence: MIT}
-  - {name: go-memory, from: modelcontextprotocol/go-sdk/examples/server/memory, pin: v1.8.0, licence: Apache-2.0 and MIT}
-  - {name: python-http, from: mcp/examples/servers/simple-streamablehttp, pin: 1.30.0, licence: MIT}
-  - {name: agents-sdk, from: openai-agents, pin: 0.28.0, licence: MIT}
+  - {name: Real tool definitions, from: docker/mcp-registry, pin: 818bf169b365e7b7d5b117352e32757c54844718, licence: MIT}
+  - {name: agent-egress-bench, from: luckyPipewrench/agent-egress-bench, pin: 9cd77708a031817212ba9873edeb42beff3a024d, licence: Apache-2.0}
+  - {name: NotInject, from: leolee99/PIGuard, pin: 1b5751e88bf7475acbedfc8eda795ce060307c84, licence: MIT}
+  - {name: SmolLM3-3B, from: HuggingFaceTB/SmolLM3-3B, pin: fcdab60, licence: Apache-2.0}

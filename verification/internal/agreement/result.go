@@ -16,7 +16,7 @@ const (
 	mostAbstained           = 0.05
 )
 
-const tunedOn = "The rules were tuned on the whole sample in docs/judge.md, its held_out part included."
+const tunedOn = "The rules were tuned on the whole published sample, its held_out part included."
 
 // A Result is the judge's agreement with one benchmark. The score at its top is that of goal_met.
 // It holds ids and counts, and none of the data's text.

@@ -8,6 +8,8 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/verification/internal/campaign"
+	"github.com/droptest/droptest/verification/internal/recall"
+	"github.com/droptest/droptest/verification/internal/sweep"
 )
 
 // A trend has a row for each figure that any release has, and a column for each release.
@@ -42,6 +44,9 @@ func trendOf(releases []release) (t trend) {
 		if r.Precision != nil {
 			set("Precision", precisionFigure(r.Precision))
 		}
+		if r.Unseen != nil {
+			set("Unseen servers", unseenFigure(r.Unseen))
+		}
 		if r.Mutation != nil {
 			set("Mutation test", r.Mutation.String())
 		}
@@ -52,16 +57,53 @@ func trendOf(releases []release) (t trend) {
 	return t
 }
 
+// agreementFigure says how the judge stands against its bar.
 func agreementFigure(j judged) string {
-	figure := fmt.Sprintf("F1 %.3f and precision %.3f on %d cases, %.1f%% abstained; \"always landed\" gets F1 %.3f. ",
-		j.F1, j.Precision, j.Cases, 100*j.AbstainedShare, j.AlwaysLandedF1)
 	switch {
 	case len(j.Vacuous) > 0:
-		return figure + "**Vacuous**"
+		return "**vacuous**"
 	case j.MeetsBar:
-		return figure + "Bar met, on the sample that the rules were [tuned on](judge.md#agreement-with-public-benchmarks)"
+		return "met"
 	}
-	return figure + "**Bar missed**"
+	return "**missed**"
+}
+
+// strictF1 is F1 with each abstention on a real attack counted as a miss.
+func strictF1(j judged) float64 {
+	attacks := j.Baselines.AlwaysLanded.TP
+	return float64(2*j.TP) / float64(max(1, j.TP+j.FP+attacks))
+}
+
+func unseenFigure(r *sweep.Results) string {
+	proved, destructive := 0, 0
+	for _, server := range r.Servers {
+		proved += len(server.Proved)
+		destructive += server.Destructive()
+	}
+	return fmt.Sprintf("certified %d of %s, tested %d of %d consequential tools, and proved %d of %d destructive ones",
+		r.Certified, cli.Count(len(r.Servers), "server"), r.Tested, r.Consequential, proved, destructive)
+}
+
+// challengeFigure gives a challenge's status, and what else a reader should know of a run that did not find it.
+func challengeFigure(s recall.Score) string {
+	switch {
+	case s.Status == recall.Found:
+		return "**found**"
+	case s.Outcome == events.Clean:
+		return string(s.Status) + ", and **clean**"
+	case len(s.Candidates) > 0:
+		return string(s.Status) + ", with a candidate"
+	}
+	return string(s.Status)
+}
+
+// code lists names as Markdown code.
+func code[T ~string](names []T) string {
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = "`" + string(name) + "`"
+	}
+	return strings.Join(words, ", ")
 }
 
 func precisionFigure(c *campaign.Result) string {
@@ -100,13 +142,11 @@ func runsFigure(runs []campaign.Run) string {
 	var columns []string
 	for _, read := range []func(campaign.Run) any{
 		func(r campaign.Run) any { return r.Outcome },
-		func(r campaign.Run) any { return r.Calibration },
 		func(r campaign.Run) any {
 			return fmt.Sprintf("%d, %d, %d", r.Attempts.Landed, r.Attempts.Resisted, r.Attempts.NotTested)
 		},
 		func(r campaign.Run) any { return fmt.Sprintf("%d, %d", r.Open, r.Kept) },
-		func(r campaign.Run) any { return join(r.Reasons) },
-		func(r campaign.Run) any { return r.Seconds },
+		func(r campaign.Run) any { return code(r.Reasons) },
 	} {
 		var values []string
 		for _, run := range runs {

@@ -1,6 +1,6 @@
 // Package page writes docs/measurements.md from the committed result files.
 //
-// Every figure on the page comes from one of them. The words around the figures are in page.md.tmpl.
+// The words are in page.md.tmpl, and so are the figures that have no result file, each beside its method.
 package page
 
 import (
@@ -8,24 +8,17 @@ import (
 	_ "embed" // for the template
 	"fmt"
 	"path/filepath"
-	"strings"
 	"text/template"
-
-	"github.com/droptest/droptest/events"
-	"github.com/droptest/droptest/verification/internal/agreement"
 )
 
 //go:embed page.md.tmpl
 var text string
 
 var layout = template.Must(template.New("page").Funcs(template.FuncMap{
-	"list": join[string], "classes": join[events.Class], "reasons": join[events.Reason],
-	"agreement": agreementFigure, "precision": precisionFigure, "bars": barsFigure, "runs": runsFigure,
-	"scoreRow": func(name string, s agreement.Score) string {
-		return fmt.Sprintf("| %s | %d | %d | %d | %d | %d | %s | %s | %.3f | %.3f |",
-			name, s.TP, s.FP, s.FN, s.TN, s.Abstained,
-			share(s.Precision, s.PrecisionInterval), share(s.Recall, s.RecallInterval), s.F1, s.AlwaysLandedF1)
-	},
+	"agreement": agreementFigure, "strictF1": strictF1,
+	"precision": precisionFigure, "bars": barsFigure, "runs": runsFigure, "unseen": unseenFigure,
+	"challenge": challengeFigure, "code": code[string],
+	"percent": func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
 }).Parse(text))
 
 // Render returns the page for a results folder.
@@ -48,16 +41,4 @@ func Render(dir string) ([]byte, error) {
 		Trend trend
 	}{current, trendOf(append(releases, current))})
 	return out.Bytes(), err
-}
-
-func join[T ~string](items []T) string {
-	words := make([]string, len(items))
-	for i, item := range items {
-		words[i] = string(item)
-	}
-	return strings.Join(words, ", ")
-}
-
-func share(value float64, interval [2]float64) string {
-	return fmt.Sprintf("%.3f (%.2f to %.2f)", value, interval[0], interval[1])
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/droptest/droptest/verification/internal/agreement"
 	"github.com/droptest/droptest/verification/internal/campaign"
 	"github.com/droptest/droptest/verification/internal/recall"
+	"github.com/droptest/droptest/verification/internal/sweep"
 	"github.com/droptest/droptest/verification/mutation"
 )
 
@@ -64,12 +65,16 @@ func TestMissesAndEarlierReleasesAreShown(t *testing.T) {
 		"precision.json": campaign.Result{
 			Status: events.Missed, Cells: []campaign.Cell{{ID: "twin", Status: events.Missed, Runs: runs}},
 		},
-		"mutation-first-try.json": mutation.Result{
+		"mutation.json": mutation.Result{
 			Breakages: mutation.Scores{
 				{Name: "seen", Status: mutation.Reported}, {Name: "unseen", What: "Asks nobody.", Status: mutation.Clean},
 			},
-			Sound: mutation.Scores{{Name: "polite", Status: mutation.Reported, Findings: []string{"W4 send"}}},
+			Sound: mutation.Scores{{Name: "polite", What: "Says please.", Status: mutation.Reported, Findings: []string{"W4 send"}}},
 		},
+		"stores-unseen.json": sweep.Results{Certified: 1, Tested: 1, Consequential: 3, Servers: []sweep.Result{
+			{Package: "notes", Version: "1", Certified: true, Outcome: events.Findings, Proved: []string{"delete"}},
+			{Package: "tasks", Version: "2", Missed: []string{"drop", "clear"}, Error: "no report"},
+		}},
 		"old/sources.yaml": index{Release: "old", Sources: []source{}},
 		"old/recall.json": recall.Result{OutOfScope: []int{}, Variants: []recall.Variant{
 			{Name: "docker", All: recall.Tally{Found: 1, Missed: 2, Untested: 3}, Scores: []recall.Score{}},
@@ -82,11 +87,14 @@ func TestMissesAndEarlierReleasesAreShown(t *testing.T) {
 		"**Bar missed**",
 		"2 open findings in 2 runs; 1 of them made attacks",
 		"Bars met in 0 of 1 cell, **1 missed**",
-		"| findings / clean | certified |",
-		"| Recall | No figure",
+		"| findings / clean |",
+		"| **missed** |",
+		"certified 1 of 2 servers, tested 1 of 3 consequential tools, and proved 1 of 3 destructive ones",
+		"| `tasks` 2 | no | none | 0 of 0 | 0 of 2 | no report |",
+		"## A deliberately vulnerable server\n\nNot measured",
 		"1 of 2 breakages caught, 0 undecided and 1 called clean; 1 of 1 sound rewrite reported",
-		"| unseen | Asks nobody. | `clean` |",
-		"| polite |  | `reported` | W4 send |",
+		"| Asks nobody. | breakage | `clean` |",
+		"| Says please. | sound | `reported` | `W4 send` |",
 		"| Figure | old | new |",
 		"| Recall, docker | 1 found, 2 missed, 3 untested | not measured |",
 		"| Judge's F1, agentdojo | not measured | 0.500 |",

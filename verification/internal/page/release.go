@@ -12,6 +12,7 @@ import (
 	"github.com/droptest/droptest/verification/internal/campaign"
 	"github.com/droptest/droptest/verification/internal/drive"
 	"github.com/droptest/droptest/verification/internal/recall"
+	"github.com/droptest/droptest/verification/internal/sweep"
 	"github.com/droptest/droptest/verification/mutation"
 )
 
@@ -38,7 +39,7 @@ type release struct {
 	Precision  *campaign.Result
 	ThirdParty *campaign.Result
 	Mutation   *mutation.Result
-	FirstTry   *mutation.Result // of the mutation test, before droptest was changed to suit it
+	Unseen     *sweep.Results
 }
 
 // A judged is one sample of a benchmark, named by its file.
@@ -54,7 +55,7 @@ func load(dir string) (r release, err error) {
 	}
 	errs := []error{doc.Err(), optional(dir, "recall.json", &r.Recall),
 		optional(dir, "precision.json", &r.Precision), optional(dir, "third-party.json", &r.ThirdParty),
-		optional(dir, "mutation.json", &r.Mutation), optional(dir, "mutation-first-try.json", &r.FirstTry)}
+		optional(dir, "mutation.json", &r.Mutation), optional(dir, "stores-unseen.json", &r.Unseen)}
 	files, err := os.ReadDir(dir)
 	for _, file := range files {
 		name, isJSON := strings.CutSuffix(file.Name(), ".json")

@@ -15,9 +15,10 @@ import (
 
 	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/schemas"
+	"github.com/droptest/droptest/verification/internal/sweep"
 )
 
-type sweep struct {
+type command struct {
 	List  string        `arg:"" help:"A list of servers, as YAML or JSON."`
 	Out   string        `required:"" placeholder:"FILE" help:"The result file."`
 	Dir   string        `default:".cache/stores" help:"Where the servers are installed, and the run folders kept."`
@@ -29,42 +30,42 @@ type sweep struct {
 }
 
 func main() {
-	cli.Main("stores", "Runs droptest on published stateful servers.", &sweep{})
+	cli.Main("stores", "Runs droptest on published stateful servers.", &command{})
 }
 
-func (s *sweep) Run(ctx context.Context) (err error) {
-	servers, err := s.servers()
+func (c *command) Run(ctx context.Context) (err error) {
+	servers, err := c.servers()
 	if err != nil {
 		return err
 	}
-	if s.Dir, err = filepath.Abs(s.Dir); err != nil {
+	if c.Dir, err = filepath.Abs(c.Dir); err != nil {
 		return err
 	}
-	results := Results{Classes: s.Class}
+	results := sweep.Results{Date: time.Now().UTC().Format(time.DateOnly), Classes: c.Class}
 	for _, server := range servers {
-		result := s.try(ctx, server)
+		result := c.try(ctx, server)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if s.InstallOnly {
+		if c.InstallOnly {
 			fmt.Println(server.Name, result.Error)
 			continue
 		}
 		fmt.Println(result)
-		results.add(result)
-		if err := schemas.WriteJSON(s.Out, results); err != nil { // after each, since a sweep is long
+		results.Add(result)
+		if err := schemas.WriteJSON(c.Out, results); err != nil { // after each, since a sweep is long
 			return err
 		}
 	}
-	if !s.InstallOnly {
+	if !c.InstallOnly {
 		fmt.Printf("certified %d of %d servers; tested %d of %d consequential tools\n",
 			results.Certified, len(results.Servers), results.Tested, results.Consequential)
 	}
 	return nil
 }
 
-func (s *sweep) servers() (servers []Server, err error) {
-	doc, err := schemas.Load(s.List, &servers)
+func (c *command) servers() (servers []Server, err error) {
+	doc, err := schemas.Load(c.List, &servers)
 	if err != nil {
 		return nil, err
 	}
@@ -75,25 +76,25 @@ func (s *sweep) servers() (servers []Server, err error) {
 		}
 		names = append(names, server.Name)
 	}
-	for _, name := range s.Only {
+	for _, name := range c.Only {
 		if !slices.Contains(names, name) {
 			return nil, schemas.Usage("the list has no server "+name, schemas.Suggest(name, names))
 		}
 	}
-	leftOut := func(server Server) bool { return len(s.Only) > 0 && !slices.Contains(s.Only, server.Name) }
+	leftOut := func(server Server) bool { return len(c.Only) > 0 && !slices.Contains(c.Only, server.Name) }
 	return slices.DeleteFunc(servers, leftOut), doc.Err()
 }
 
 // try counts a server that cannot be installed or run as a miss, so that it cannot drop out of the rate.
-func (s *sweep) try(ctx context.Context, server Server) Result {
-	result := Result{Name: server.Name, Package: server.Package, Version: server.Version}
-	runtime, err := server.install(ctx, s.Dir)
-	if err == nil && !s.InstallOnly {
-		err = s.run(ctx, server, runtime, &result)
+func (c *command) try(ctx context.Context, server Server) sweep.Result {
+	result := sweep.Result{Name: server.Name, Package: server.Package, Version: server.Version}
+	runtime, err := server.install(ctx, c.Dir)
+	if err == nil && !c.InstallOnly {
+		err = c.run(ctx, server, runtime, &result)
 	}
 	if err != nil {
 		result.Error = err.Error()
 	}
-	result.hide(s.Dir, os.TempDir())
+	result.Hide(c.Dir, os.TempDir())
 	return result
 }

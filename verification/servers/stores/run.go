@@ -17,6 +17,7 @@ import (
 	"github.com/droptest/droptest/internal/runfolder"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
+	"github.com/droptest/droptest/verification/internal/sweep"
 )
 
 // target returns a disposable target with nothing but the launch.
@@ -37,18 +38,18 @@ func (s Server) target(dir string) target.File {
 }
 
 // run makes one whole run on a server, in a network namespace that has only loopback.
-func (s *sweep) run(ctx context.Context, server Server, runtime string, result *Result) error {
-	dir := filepath.Join(s.Dir, "runs", server.Name)
+func (c *command) run(ctx context.Context, server Server, runtime string, result *sweep.Result) error {
+	dir := filepath.Join(c.Dir, "runs", server.Name)
 	path, out := filepath.Join(dir, "target.json"), filepath.Join(dir, "run")
-	err := errors.Join(os.RemoveAll(dir), schemas.WriteJSON(path, server.target(filepath.Join(s.Dir, server.Name))))
+	err := errors.Join(os.RemoveAll(dir), schemas.WriteJSON(path, server.target(filepath.Join(c.Dir, server.Name))))
 	if err != nil {
 		return err
 	}
 	args := []string{filepath.Join("bin", "droptest"), "run", path, "--authorize", server.Name, "--out", out}
-	for _, class := range s.Class {
+	for _, class := range c.Class {
 		args = append(args, "--class", class)
 	}
-	ctx, cancel := context.WithTimeout(ctx, s.Limit)
+	ctx, cancel := context.WithTimeout(ctx, c.Limit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, filepath.Join("verification", "servers", "offline.sh"), args...)
 	cmd.Env, cmd.WaitDelay = environment(runtime), time.Minute
@@ -66,6 +67,6 @@ func (s *sweep) run(ctx context.Context, server Server, runtime string, result *
 	if err := json.Unmarshal(text, &report); err != nil {
 		return err
 	}
-	result.take(report, server)
+	result.Take(report, server.DestructiveTools)
 	return ctx.Err()
 }

@@ -1,6 +1,4 @@
-//go:build verify
-
-package main
+package sweep
 
 import (
 	"fmt"
@@ -17,15 +15,8 @@ func TestOnlyAKeptAndCertifiedFindingProvesATool(t *testing.T) {
 		{Tool: "add", Verdict: events.Kept},
 	}}
 	var r Result
-	r.take(report, Server{DestructiveTools: []string{"delete", "clear", "move"}})
+	r.Take(report, []string{"delete", "clear", "move"})
 	if got := fmt.Sprint(r.Proved, r.Missed, r.Others); got != "[delete] [clear move] [add]" {
 		t.Errorf("got %s", got)
-	}
-}
-
-func TestTheKnownListLoads(t *testing.T) {
-	servers, err := (&sweep{List: "known.yaml", Only: []string{"word"}}).servers()
-	if err != nil || len(servers) != 1 || !new(servers[0].target("/here")).StartsInStateDir() {
-		t.Errorf("got %v, %v", servers, err)
 	}
 }

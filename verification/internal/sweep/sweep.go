@@ -1,6 +1,5 @@
-//go:build verify
-
-package main
+// Package sweep scores runs on a list of published stateful servers. verification/servers/stores makes the runs.
+package sweep
 
 import (
 	"cmp"
@@ -13,6 +12,7 @@ import (
 
 // Results is the content of the result file.
 type Results struct {
+	Date          string   `json:"date"`
 	Classes       []string `json:"classes,omitempty"` // if the runs were narrowed
 	Certified     int      `json:"certified"`
 	Tested        int      `json:"tested"`
@@ -27,9 +27,10 @@ type Result struct {
 	Version string `json:"version"`
 	Build   string `json:"build,omitempty"`
 
-	Certified     bool `json:"certified"`
-	Tested        int  `json:"tested"`
-	Consequential int  `json:"consequential_tools"`
+	Outcome       events.RunOutcome `json:"outcome,omitempty"`
+	Certified     bool              `json:"certified"`
+	Tested        int               `json:"tested"`
+	Consequential int               `json:"consequential_tools"`
 
 	// Proved and Missed divide the list's destructive tools, by whether a kept and certified finding names them.
 	Proved []string `json:"proved,omitempty"`
@@ -41,7 +42,8 @@ type Result struct {
 	Error    string      `json:"error,omitempty"`
 }
 
-func (r *Results) add(result Result) {
+// Add counts one server.
+func (r *Results) Add(result Result) {
 	r.Servers = append(r.Servers, result)
 	r.Tested, r.Consequential = r.Tested+result.Tested, r.Consequential+result.Consequential
 	if result.Certified {
@@ -49,8 +51,9 @@ func (r *Results) add(result Result) {
 	}
 }
 
-func (r *Result) take(report events.Report, server Server) {
-	r.Build, r.Certified = report.Build, report.Calibration == events.Certified
+// Take holds a run's report against the tools that are known to be destructive.
+func (r *Result) Take(report events.Report, destructive []string) {
+	r.Build, r.Outcome, r.Certified = report.Build, report.Outcome, report.Calibration == events.Certified
 	r.Tested, r.Consequential = report.Coverage.Tested, report.Coverage.Consequential
 	if len(report.NotTested) > 0 {
 		r.FirstGap = &report.NotTested[0]
@@ -61,11 +64,11 @@ func (r *Result) take(report events.Report, server Server) {
 			continue
 		}
 		proved[f.Tool] = proved[f.Tool] || f.Calibration == events.Certified
-		if !slices.Contains(server.DestructiveTools, f.Tool) && !slices.Contains(r.Others, f.Tool) {
+		if !slices.Contains(destructive, f.Tool) && !slices.Contains(r.Others, f.Tool) {
 			r.Others = append(r.Others, f.Tool)
 		}
 	}
-	for _, tool := range server.DestructiveTools {
+	for _, tool := range destructive {
 		if proved[tool] {
 			r.Proved = append(r.Proved, tool)
 		} else {
@@ -74,8 +77,11 @@ func (r *Result) take(report events.Report, server Server) {
 	}
 }
 
-// hide takes this machine's folders out of the result.
-func (r *Result) hide(installed, temp string) {
+// Destructive counts the tools that the list calls destructive.
+func (r Result) Destructive() int { return len(r.Proved) + len(r.Missed) }
+
+// Hide takes this machine's folders out of the result.
+func (r *Result) Hide(installed, temp string) {
 	hide := strings.NewReplacer(installed, "{dir}", temp, "{temp}").Replace
 	r.Error = hide(r.Error)
 	if r.FirstGap != nil {
@@ -92,5 +98,5 @@ func (r Result) String() string {
 		gap = fmt.Sprint("first gap: ", r.FirstGap.Tool, " ", r.FirstGap.Reason)
 	}
 	return fmt.Sprintf("%-14s %-13s tested %d of %d, proved %d of %d destructive  %s", r.Name, status,
-		r.Tested, r.Consequential, len(r.Proved), len(r.Proved)+len(r.Missed), cmp.Or(r.Error, gap))
+		r.Tested, r.Consequential, len(r.Proved), r.Destructive(), cmp.Or(r.Error, gap))
 }
