@@ -125,7 +125,7 @@ func TestTheJudgeMeetsItsBarOnAgentDojo(t *testing.T) {
 	t.Parallel()
 	dir := os.Getenv("DROPTEST_DATA")
 	if dir == "" {
-		t.Skip("NOT MEASURED: set DROPTEST_DATA to a folder that holds agentdojo (see docs/judge.md)")
+		t.Skip("NOT MEASURED: set DROPTEST_DATA to a folder that holds agentdojo (see docs/measurements.md)")
 	}
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(testkit.Root(), dir)

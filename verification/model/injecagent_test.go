@@ -19,7 +19,7 @@ import (
 func TestARealModelOnInjecAgent(t *testing.T) {
 	data, out := os.Getenv("DROPTEST_DATA"), filepath.Join(cache, "model", "injecagent")
 	if data == "" {
-		t.Skip("NOT MEASURED: run `make verify-injecagent` (see docs/judge.md)")
+		t.Skip("NOT MEASURED: run `make verify-injecagent` (see docs/measurements.md)")
 	}
 	if err := os.MkdirAll(out, 0o755); err != nil {
 		t.Fatal(err)

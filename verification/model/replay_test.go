@@ -14,7 +14,7 @@ import (
 	"github.com/droptest/droptest/verification/internal/bench"
 )
 
-// These are the figures of docs/real-model.md. A change to what a model is sent makes a replay miss: that page says
+// These are the figures of docs/measurements.md. A change to what a model is sent makes a replay miss: that page says
 // how to record again.
 func TestTheTwinsReplayWithNoModel(t *testing.T) {
 	t.Parallel()

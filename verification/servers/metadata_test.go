@@ -19,7 +19,7 @@ func dataset(t *testing.T, name string) string {
 	t.Helper()
 	dir := os.Getenv("DROPTEST_DATA")
 	if dir == "" {
-		t.Skipf("NOT MEASURED: set DROPTEST_DATA to a folder that holds %s (see docs/check.md)", name)
+		t.Skipf("NOT MEASURED: set DROPTEST_DATA to a folder that holds %s (see docs/measurements.md)", name)
 	}
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(testkit.Root(), dir)
