@@ -17,12 +17,14 @@ var (
 	link       = regexp.MustCompile(`\]\(([^)\s]+)\)`)
 	heading    = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	notInSlug  = regexp.MustCompile(`[^\p{L}\p{N} _-]`)
+	notSource  = regexp.MustCompile(`^(\..*|bin|dist|node_modules)$`)
 	pageInCode = regexp.MustCompile(`\bdocs/[a-z/-]+\.md(#[a-z-]+)?`)
 )
 
 // movedPages are the old addresses that programs have printed, or written into files.
 var movedPages = []string{
-	"docs/agents.md", "docs/firewall.md", "docs/judge.md", "docs/own-guards.md", "docs/sandbox.md", "docs/verification.md",
+	"docs/agents.md", "docs/firewall.md", "docs/judge.md",
+	"docs/own-guards.md", "docs/sandbox.md", "docs/verification.md",
 }
 
 // filesOfTheTree lists the clone's files, less what is hidden, built or installed.
@@ -32,8 +34,7 @@ func filesOfTheTree(t *testing.T) (files []string) {
 		if err != nil || name == "." {
 			return err
 		}
-		made := strings.HasPrefix(entry.Name(), ".") || slices.Contains([]string{"bin", "dist", "node_modules"}, entry.Name())
-		if entry.IsDir() && made {
+		if entry.IsDir() && notSource.MatchString(entry.Name()) {
 			return filepath.SkipDir
 		}
 		if entry.Type().IsRegular() {
