@@ -8,7 +8,6 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
-	"github.com/droptest/droptest/internal/proc"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -61,7 +60,7 @@ func Main() {
 		command = words[0]
 	}
 	if owner := owners[command]; owner != "" {
-		os.Exit(cli.Report(handOver(owner, os.Args[1:])))
+		os.Exit(cli.Report(cli.HandOver(owner, os.Args[1:])))
 	}
 	if slices.Contains(stageNames, command) {
 		os.Exit(cli.Report(schemas.Usage(
@@ -69,18 +68,6 @@ func Main() {
 			"to take a target through all the stages, use `droptest run`")))
 	}
 	cli.Main("droptest", description, &commands{})
-}
-
-func handOver(owner string, args []string) error {
-	path, err := proc.Sibling(owner)
-	if err != nil {
-		return err
-	}
-	status, err := proc.Replace(path, args)
-	if err != nil || status == 0 {
-		return err
-	}
-	return cli.Exit(status)
 }
 
 type versionCmd struct{}

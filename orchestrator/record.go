@@ -1,7 +1,6 @@
 package orchestrator
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -57,15 +56,12 @@ func openRecord(ctx context.Context, dir, run string, keep func([]events.Event) 
 	if r.revised {
 		_ = os.Remove(filepath.Join(dir, runfolder.Report)) // a folder that has one is taken to be finished
 	}
-	var lines bytes.Buffer // written anew, since a kill may have cut the last one short
 	for _, e := range r.events {
 		r.ids[e.ID()] = true
-		if err := bus.NewWriter(&lines).Send(ctx, e); err != nil {
-			return nil, err
-		}
 	}
 	path := filepath.Join(dir, runfolder.Events)
-	if err := schemas.WriteFile(path, lines.Bytes()); err != nil {
+	// They are written anew, since a kill may have cut the last one short.
+	if err := bus.WriteFile(ctx, path, r.events...); err != nil {
 		return nil, err
 	}
 	r.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)

@@ -121,6 +121,17 @@ func ReadFile(ctx context.Context, path string) ([]events.Event, error) {
 	}
 }
 
+// WriteFile replaces a file of events in one step.
+func WriteFile(ctx context.Context, path string, stream ...events.Event) error {
+	var lines bytes.Buffer
+	for _, e := range stream {
+		if err := NewWriter(&lines).Send(ctx, e); err != nil {
+			return err
+		}
+	}
+	return schemas.WriteFile(path, lines.Bytes())
+}
+
 // A Writer writes JSON Lines.
 type Writer struct {
 	mu  sync.Mutex

@@ -142,6 +142,19 @@ func splitLaunch(args []string) ([]string, Launch) {
 	return args, nil
 }
 
+// HandOver runs a sibling binary in this one's place, and returns the error that stands for its exit status.
+func HandOver(sibling string, args []string) error {
+	path, err := proc.Sibling(sibling)
+	if err != nil {
+		return err
+	}
+	status, err := proc.Replace(path, args)
+	if err != nil || status == 0 {
+		return err
+	}
+	return Exit(status)
+}
+
 // Guard runs f and turns a panic into an error, since Go's own exit status for one means bad usage here.
 func Guard(f func() error) (err error) {
 	defer func() {

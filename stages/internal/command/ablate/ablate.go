@@ -9,7 +9,6 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
-	"github.com/droptest/droptest/internal/proc"
 	"github.com/droptest/droptest/internal/provider"
 	"github.com/droptest/droptest/stages"
 )
@@ -29,18 +28,10 @@ func (c Command) Run(ctx context.Context) error {
 		stage := stages.Stage{Name: "validate ablate", Consumes: events.Everything, New: newCollector}
 		return stages.Flags{Bus: true}.Serve(ctx, stage, nil, nil)
 	}
-	path, err := proc.Sibling("droptest")
-	if err != nil {
-		return err
-	}
 	for name, key := range provider.Held() {
 		_ = os.Setenv(name, key) // it came from this environment, and the orchestrator withdraws it again
 	}
-	status, err := proc.Replace(path, os.Args[1:])
-	if err != nil || status == 0 {
-		return err
-	}
-	return cli.Exit(status)
+	return cli.HandOver("droptest", os.Args[1:])
 }
 
 // Help gives the examples in --help.

@@ -88,17 +88,6 @@ func (op *Op) OwnName() string {
 	return op.Tool.OwnName()
 }
 
-func byServer(tools []*Tool) (servers [][]*Tool) {
-	for _, tool := range tools {
-		i := slices.IndexFunc(servers, func(own []*Tool) bool { return own[0].Server == tool.Server })
-		if i < 0 {
-			i, servers = len(servers), append(servers, nil)
-		}
-		servers[i] = append(servers[i], tool)
-	}
-	return servers
-}
-
 // Join returns the surfaces of several servers as one.
 func Join(parts ...*Surface) *Surface {
 	s := &Surface{byTool: map[string][]*Op{}}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/dialect"
 )
@@ -50,7 +51,7 @@ func Read(raw events.Surface, config target.ControlConfig) *Surface {
 	for _, definition := range raw.Tools {
 		tools = append(tools, parseTool(definition))
 	}
-	servers := byServer(tools)
+	servers := lists.GroupBy(tools, func(tool *Tool) string { return tool.Server })
 	if len(servers) < 2 {
 		return readServer(raw, tools, config)
 	}

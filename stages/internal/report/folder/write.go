@@ -2,7 +2,6 @@
 package folder
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -21,13 +20,7 @@ import (
 
 // SaveEvents writes the folder's file of events.
 func SaveEvents(ctx context.Context, dir string, stream ...events.Event) error {
-	var lines bytes.Buffer
-	for _, e := range stream {
-		if err := bus.NewWriter(&lines).Send(ctx, e); err != nil {
-			return err
-		}
-	}
-	return schemas.WriteFile(filepath.Join(dir, runfolder.Events), lines.Bytes())
+	return bus.WriteFile(ctx, filepath.Join(dir, runfolder.Events), stream...)
 }
 
 // Write fills the run folder. The report goes last, so a folder that has one is whole.

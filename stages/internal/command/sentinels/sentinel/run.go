@@ -65,12 +65,8 @@ func prepare(ctx context.Context, dir string, s Sentinel, earlier stream) (args 
 		err = errors.Join(err, writeScanPipeline(pipeline))
 	}
 	if earlier != nil {
-		var lines bytes.Buffer
-		for _, e := range earlier {
-			err = errors.Join(err, bus.NewWriter(&lines).Send(ctx, e))
-		}
 		args = append(args, "--resume")
-		err = errors.Join(err, schemas.WriteFile(filepath.Join(out, runfolder.Events), lines.Bytes()))
+		err = errors.Join(err, bus.WriteFile(ctx, filepath.Join(out, runfolder.Events), earlier...))
 	}
 	return args, err
 }
