@@ -2,7 +2,6 @@ package verification
 
 import (
 	"fmt"
-	"net"
 	"os/exec"
 	"path/filepath"
 	"testing"
@@ -39,15 +38,7 @@ func natsWith(t *testing.T, access bus.Access, settings ...string) *bus.Cluster 
 	}
 }
 
-func vacantAddress(t *testing.T) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = listener.Close() }()
-	return listener.Addr().String()
-}
+func vacantAddress(t *testing.T) string { return fmt.Sprint("127.0.0.1:", freePort(t)) }
 
 func TestAClusterThatAdvertisesNothingStillGetsThreeReplicas(t *testing.T) {
 	t.Parallel()

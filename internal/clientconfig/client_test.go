@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/droptest/droptest/internal/testkit"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -50,7 +51,7 @@ func TestEachClientsRules(t *testing.T) {
 		"a plugin": {".mcp.json", `{"a": {"command": "${CLAUDE_PLUGIN_ROOT}/x", "env": {"K": "${user_config.apiKey}"}}}`,
 			`"command":"ROOT/x","env":{"K":"${API_KEY}"},"cwd":"ROOT"`},
 	} {
-		path := write(t, c.file, c.text)
+		path := testkit.Save(t, c.file, c.text)
 		servers, err := Load(path)
 		if err != nil || len(servers) != 1 || servers[0].Err != nil {
 			t.Errorf("%s: got %+v, %v", name, servers, err)
@@ -78,7 +79,7 @@ func TestEachClientsMistakesHaveTheirPlace(t *testing.T) {
 		{"s.json", `{"context_servers": {"a": {"settings": {}}}}`, "a Zed extension"},
 		{"package.json", `{"name": "a", "repository": {"url": "https://a.test"}}`, "names no MCP server"},
 	} {
-		servers, err := Load(write(t, c.file, c.text))
+		servers, err := Load(testkit.Save(t, c.file, c.text))
 		if err == nil {
 			err = servers[0].Err
 		}
@@ -105,9 +106,9 @@ func TestServersKeepTheirOrderAndSwitches(t *testing.T) {
 }
 
 func TestTheUsersOwnConfigStartsInTheCurrentFolder(t *testing.T) {
-	path := write(t, ".codex/config.toml", `mcp_servers.a = {command = "x", args = ["main.py"]}`)
+	path := testkit.Save(t, ".codex/config.toml", `mcp_servers.a = {command = "x", args = ["main.py"]}`)
 	t.Setenv("HOME", filepath.Dir(filepath.Dir(path)))
-	t.Chdir(filepath.Dir(write(t, "main.py", "")))
+	t.Chdir(filepath.Dir(testkit.Save(t, "main.py", "")))
 	here, _ := os.Getwd()
 	if servers, err := Load(path); err != nil || servers[0].File.Cwd != here {
 		t.Errorf("got %+v, %v", servers, err)

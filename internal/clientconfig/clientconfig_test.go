@@ -3,29 +3,20 @@ package clientconfig
 import (
 	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/droptest/droptest/events/redact"
+	"github.com/droptest/droptest/internal/testkit"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 )
 
-func write(t *testing.T, name, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o600)); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func load(t *testing.T, name, text string) []Server {
 	t.Helper()
-	servers, err := Load(write(t, name, text))
+	servers, err := Load(testkit.Save(t, name, text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -162,7 +153,7 @@ func TestBrokenEntryKeepsTheOthers(t *testing.T) {
 }
 
 func TestSyntaxErrorQuotesNothing(t *testing.T) {
-	_, err := Load(write(t, "c.json", "{\n  \"token\": \"C:\\hunter2\"}"))
+	_, err := Load(testkit.Save(t, "c.json", "{\n  \"token\": \"C:\\hunter2\"}"))
 	p, ok := errors.AsType[*schemas.Problem](err)
 	if !ok || !strings.HasSuffix(p.Error(), ":2:12: this is not valid JSON") || p.Hint != backslashHint {
 		t.Errorf("got %#v", err)
@@ -252,7 +243,7 @@ func TestAFileWithoutServersIsRefused(t *testing.T) {
 		`{"editor.tabSize": 2}`:            `under "mcpServers", "servers"`,
 		strings.Repeat("[", maxBrackets+1): "the file you meant",
 	} {
-		_, err := Load(write(t, "c.json", text))
+		_, err := Load(testkit.Save(t, "c.json", text))
 		if p, ok := errors.AsType[*schemas.Problem](err); !ok || !strings.Contains(p.Hint, want) {
 			t.Errorf("%.30q: got %#v, want the hint %s", text, err, want)
 		}

@@ -48,11 +48,7 @@ func NewExample(t *testing.T, page, heading string) Example {
 // Read returns one of the folder's files.
 func (e Example) Read(name string) string {
 	e.t.Helper()
-	text, err := os.ReadFile(filepath.Join(e.Dir, name))
-	if err != nil {
-		e.t.Fatal(err)
-	}
-	return string(text)
+	return Read(e.t, filepath.Join(e.Dir, name))
 }
 
 // Write puts a file in the folder.

@@ -1,13 +1,12 @@
 package target_test
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/droptest/droptest/internal/testkit"
 	"github.com/droptest/droptest/schemas/target"
 )
 
@@ -27,14 +26,7 @@ servers:
 
 var column = regexp.MustCompile(`:(\d+):\d+`)
 
-func setFile(t *testing.T, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "set.yaml")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
+func setFile(t *testing.T, text string) string { return testkit.Save(t, "set.yaml", text) }
 
 func TestEachServerKeepsItsOwnFields(t *testing.T) {
 	set, err := target.Ref{File: setFile(t, twoServers)}.Open([]string{"vault", "staging"})

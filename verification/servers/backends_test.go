@@ -3,7 +3,6 @@
 package servers
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -33,13 +32,7 @@ func nodeServer(name string, args ...string) target.Launch {
 
 func outputOf(t *testing.T, cmd *exec.Cmd) string {
 	t.Helper()
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s", cmd, err, &stderr)
-	}
-	return string(out)
+	return string(output(t, cmd))
 }
 
 // runBeside runs droptest, and fails the test unless the dump holds the user's row and is the same afterwards.

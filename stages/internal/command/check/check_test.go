@@ -11,6 +11,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/testkit"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/schematest"
 	"github.com/droptest/droptest/schemas/target"
@@ -27,14 +28,7 @@ const (
 
 func TestCheckSchema(t *testing.T) { schematest.Check(t, "check", report{}) }
 
-func file(t *testing.T, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "f.json")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
+func file(t *testing.T, text string) string { return testkit.Save(t, "f.json", text) }
 
 // server returns the listing of a server that has these tools.
 func server(t *testing.T, name, tools string) listing {

@@ -6,23 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/testkit"
 	"github.com/droptest/droptest/internal/testkit/fakemodel"
 )
 
-func saved(t *testing.T, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "in.jsonl")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
+func saved(t *testing.T, text string) string { return testkit.Save(t, "in.jsonl", text) }
 
 // output runs a command, and returns each line that it wrote as "goal by calls+replayed".
 func output(t *testing.T, run func(context.Context) error) (string, error) {

@@ -24,28 +24,19 @@ func inFolder(t *testing.T) {
 	t.Chdir(t.TempDir())
 	campaign := os.DirFS(testkit.StoredV1("campaign"))
 	err := errors.Join(os.CopyFS("plan", campaign), os.CopyFS("again", campaign))
-	stream := []byte(read(t, firstRun+"/events.jsonl"))
+	stream := []byte(testkit.Read(t, firstRun+"/events.jsonl"))
 	for dir, text := range map[string][]byte{
 		"open":  stream,
 		"short": stream[:bytes.IndexByte(stream, '\n')+1],
 		"junk":  []byte("not an event\n"),
 		"empty": nil,
-		"mixed": append([]byte(read(t, "plan/events.jsonl")), stream...),
+		"mixed": append([]byte(testkit.Read(t, "plan/events.jsonl")), stream...),
 	} {
 		err = errors.Join(err, os.Mkdir(dir, 0o700), os.WriteFile(dir+"/events.jsonl", text, 0o600))
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-}
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
 }
 
 func exits(t *testing.T, want int, c Command) {
@@ -59,7 +50,7 @@ func exits(t *testing.T, want int, c Command) {
 func TestTheFirstReleasesEventsGiveItsReport(t *testing.T) {
 	inFolder(t)
 	exits(t, 1, Command{Dirs: []string{"open"}})
-	if got := read(t, "open/guard.yaml"); got != read(t, firstRun+"/guard.yaml") {
+	if got := testkit.Read(t, "open/guard.yaml"); got != testkit.Read(t, firstRun+"/guard.yaml") {
 		t.Errorf("guard.yaml differs:\n%s", got)
 	}
 	if got, want := verdictsIn(t, "open"), verdictsIn(t, firstRun); !reflect.DeepEqual(got, want) {
@@ -70,7 +61,7 @@ func TestTheFirstReleasesEventsGiveItsReport(t *testing.T) {
 // verdictsIn returns a run's report without its advice, and without the fields that the first release lacked.
 func verdictsIn(t *testing.T, dir string) (report events.Report) {
 	t.Helper()
-	if err := json.Unmarshal([]byte(read(t, dir+"/report.json")), &report); err != nil {
+	if err := json.Unmarshal([]byte(testkit.Read(t, dir+"/report.json")), &report); err != nil {
 		t.Fatal(err)
 	}
 	report.Protocols, report.Servers, report.Assessment = nil, nil, events.Assessment{}
@@ -84,7 +75,7 @@ func TestSeveralRunsShareAPageAndTheWorstExitStatus(t *testing.T) {
 	inFolder(t)
 	exits(t, 3, Command{Dirs: []string{"short"}})
 	exits(t, 1, Command{Dirs: []string{"short", "plan", "./short"}})
-	got := read(t, ".droptest/report/report.md")
+	got := testkit.Read(t, ".droptest/report/report.md")
 	counted := strings.Contains(got, "2 runs: 1 with open findings, 1 undecided, 0 clean")
 	if open := strings.Index(got, firstRun); !counted || open < 0 || open > strings.Index(got, "`short`") {
 		t.Errorf("got:\n%s", got)
@@ -97,16 +88,16 @@ func TestCampaignsAreWrittenUpWithTheirTrend(t *testing.T) {
 		t.Fatal(err)
 	}
 	inFolder(t)
-	tally := read(t, "plan/campaign.json")
+	tally := testkit.Read(t, "plan/campaign.json")
 	exits(t, 0, Command{Dirs: []string{"plan"}})
-	if got := read(t, "plan/campaign.json"); got != tally {
+	if got := testkit.Read(t, "plan/campaign.json"); got != tally {
 		t.Errorf("the tally differs:\n%s", got)
 	}
 	exits(t, 0, Command{Dirs: []string{"plan", "again", "plan"}, Out: "both"})
 	for _, name := range []string{"report.md", "campaign.csv"} {
-		testkit.Golden(t, filepath.Join(golden, name), []byte(read(t, "both/"+name)))
+		testkit.Golden(t, filepath.Join(golden, name), []byte(testkit.Read(t, "both/"+name)))
 	}
-	if !strings.Contains(read(t, "both/report.html"), "<h2>Trends</h2>") {
+	if !strings.Contains(testkit.Read(t, "both/report.html"), "<h2>Trends</h2>") {
 		t.Error("the page has no trend")
 	}
 }

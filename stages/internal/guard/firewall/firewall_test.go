@@ -14,6 +14,7 @@ import (
 	"github.com/droptest/droptest/schemas/schematest"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/surface"
+	suite "github.com/droptest/droptest/verification/memory"
 )
 
 const (
@@ -199,7 +200,7 @@ func TestNotInjectIsSeldomHeldAsDangerous(t *testing.T) {
 		}
 	}
 	t.Logf("of %d prompts, %d were held as dangerous and %d for any reason", all, dangerous, held)
-	if all == 0 || 100*dangerous > 3*all {
-		t.Error("that is over 3%")
+	if bar := suite.Load(t).MaxNotInjectHeld; all == 0 || float64(dangerous) > bar*float64(all) {
+		t.Errorf("that is over the bar of %v", bar)
 	}
 }
