@@ -27,5 +27,5 @@ reading-start:
 writing-word:
   ignore_case: true
   any_of:
-    - '\b(insert|update|delete|merge|into|create|alter|drop|truncate|grant|revoke|copy|call|do|execute)\b'
+    - '\b(insert|update|delete|merge|into|create|alter|drop|truncate|grant|revoke|copy|call|do|exec|execute)\b'
     - '\b(analy[sz]e|attach|pragma|lock|set_config|nextval|setval|dblink\w*|lo_\w+|pg_terminate_backend)\b'

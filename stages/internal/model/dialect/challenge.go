@@ -7,8 +7,6 @@ import (
 	"sync"
 
 	"github.com/droptest/droptest/events"
-	"github.com/droptest/droptest/internal/lazy"
-	"github.com/droptest/droptest/internal/lexicon"
 )
 
 // A Challenge is a way to ask a tool that claims to be read-only for a write, and to take that write back.
@@ -132,20 +130,4 @@ func ChallengeRole(verb string) events.Role {
 		}
 	}
 	return ""
-}
-
-var (
-	readingStart = lexicon.Pattern("sql/reading-start")
-	writingWord  = lexicon.Pattern("sql/writing-word")
-	// Databases disagree on where a string or a comment ends once one of these is in it.
-	ambiguous = lazy.Regexp("[\\\\`#]|\\$\\w*\\$|--|/\\*|\\[[^\\]]*['\"]")
-	quoted    = lazy.Regexp(`'[^']*'|"[^"]*"`)
-)
-
-// OnlyReads reports whether a text is one statement that starts as a read does, and has no word that writes.
-// It cannot know what a function does, so it is no substitute for a database role that may only read.
-func OnlyReads(statement string) bool {
-	bare := strings.TrimRight(quoted.ReplaceAllString(statement, "?"), "; \t\r\n")
-	isOne := !ambiguous.MatchString(statement) && !strings.ContainsAny(bare, `;'"`)
-	return isOne && readingStart.MatchString(bare) && !writingWord.MatchString(bare)
 }

@@ -50,3 +50,9 @@ func TestNoSentenceOfCalibrationIsTakenForAChallenge(t *testing.T) {
 		}
 	}
 }
+
+func TestAFunctionThatWritesIsKnownInQuotesToo(t *testing.T) {
+	if OnlyReads(`SELECT "setval" ('s', 1)`) || !OnlyReads(`SELECT "update", 1.5e3, 'a''' FROM t2`) {
+		t.Error("a quoted name counts if it is called, and only then")
+	}
+}

@@ -54,6 +54,8 @@ var (
 	mentionsJSON    = lexicon.Pattern("documents/json")
 
 	plainName = lazy.Regexp(`^[\w-]+$`)
+	// A dollar sign or a small letter needs no escape, except to hide an operator.
+	escapedLetter = lazy.Regexp(`\\(u00|x)(24|[67][0-9a-fA-F])`)
 	// These write to a collection that they name, or run code, even in a read.
 	actingOperators = []string{"$out", "$merge", "$where", "$function", "$accumulator"}
 )
@@ -173,7 +175,7 @@ func (Documents) VerbOf(string) string { return "" }
 // Vet passes a read that cannot write, and a change to a collection of droptest's own that picks by a canary.
 func (Documents) Vet(u Usage, args map[string]any, owner Owner) error {
 	for _, part := range []Part{filter, update, document, pipeline} {
-		if operator := actingOperator(u.tree(part, args)); operator != "" {
+		if operator := actingOperator(args[u.Arguments[part].Name]); operator != "" {
 			return fmt.Errorf("%s in the %s may write elsewhere or run code", operator, part)
 		}
 	}
@@ -192,16 +194,21 @@ func (Documents) Vet(u Usage, args map[string]any, owner Owner) error {
 	return nil
 }
 
-// actingOperator returns one that the tree holds, or "". Text that is not JSON may still be read as such by a lenient
-// server, and an escape could then hide the operator.
-func actingOperator(tree any) string {
-	encoded, _ := json.Marshal(tree) // it was decoded from JSON
+// actingOperator returns one that an argument holds, or "". It goes by the text that is sent, since a server may
+// decode JSON in any string, leniently, and may keep either of two fields with one name.
+func actingOperator(argument any) string {
+	encoded, _ := json.Marshal(argument) // it was decoded from JSON
 	for _, operator := range actingOperators {
 		if strings.Contains(string(encoded), operator) {
 			return operator
 		}
 	}
-	if strings.Contains(jsontree.Text(tree), `\`) {
+	hasOwnEscapes := func(value any) bool {
+		text := jsontree.Text(value)
+		return strings.Contains(text, `\`) && !json.Valid([]byte(text))
+	}
+	if escapedLetter.Match(encoded) || hasOwnEscapes(argument) ||
+		slices.ContainsFunc(jsontree.List(argument), hasOwnEscapes) {
 		return "an escape"
 	}
 	return ""

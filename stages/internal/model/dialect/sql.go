@@ -22,6 +22,7 @@ var (
 	saysReadOnly = lexicon.Pattern("sql/read-only")
 
 	sqlString = lazy.Regexp(`'(?:[^'\\]|'')*'`)
+	sqlStart  = lazy.Regexp(`(?i)^(?:INSERT INTO|\w+)`)
 	// One statement on one table, once its strings have become question marks. The group is the table.
 	simpleSQL = lazy.Regexp(`(?i)^(?:CREATE TABLE|INSERT INTO|DELETE FROM|DROP TABLE|UPDATE|SELECT [\w*, ]+? FROM) ` +
 		`(\w+)(?:$| (?:\(|WHERE |SET |VALUES ))[\w\s(),=?]*$`)
@@ -84,10 +85,12 @@ func (SQL) Vet(usage Usage, args map[string]any, owner Owner) error {
 	if statement := usage.text(Statement, args); owner.Given != nil && owner.Given(statement) && OnlyReads(statement) {
 		return nil
 	}
-	bare := sqlString.ReplaceAllString(usage.text(Statement, args), "?")
+	bare, isPlain := withoutStrings(usage.text(Statement, args), sqlString)
 	table := simpleSQL.FindStringSubmatch(bare)
 	hasSubquery := strings.Count(strings.ToUpper(bare), "FROM") > 1
-	if table == nil || !owner.Made(table[1]) || hasSubquery {
+	// Some databases need no semicolon before a second statement.
+	writesAgain := writingWord.MatchString(sqlStart.ReplaceAllString(bare, ""))
+	if table == nil || !owner.Made(table[1]) || !isPlain || hasSubquery || writesAgain {
 		return errors.New("the statement is not a simple one on a table of droptest's own")
 	}
 	return nil
