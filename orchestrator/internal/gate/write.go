@@ -59,6 +59,11 @@ func (g *Gate) writeFiles(ctx context.Context, r *Run) (results []events.CaseRes
 	default:
 		g.newGaps = g.excusedGaps(r)
 	}
+	// The record comes first: a gate that was killed with a target file and no record would pass for an old one.
+	runPasses := g.verdict(r, nil).err() == nil
+	if err := g.writeCoverage(r, runPasses); err != nil {
+		return nil, err
+	}
 	authority := g.target.AuthorityList()
 	err = errors.Join(g.writeAttachments(), g.writeLearned(r), g.writeTarget(),
 		g.put(g.in(authorizeName), []byte(authority+"\n")), g.writeCases(r, joined), g.writeResisted(r))
@@ -68,8 +73,7 @@ func (g *Gate) writeFiles(ctx context.Context, r *Run) (results []events.CaseRes
 	if err != nil {
 		return nil, err
 	}
-	runPasses := g.verdict(r, nil).err() == nil
-	if err := errors.Join(g.writeCoverage(r, runPasses), g.renewSurfaces(r, runPasses)); err != nil {
+	if err := g.renewSurfaces(r, runPasses); err != nil {
 		return nil, err
 	}
 	// The cases find the target as they will in a clone, which shows that the files work together.

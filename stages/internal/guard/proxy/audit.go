@@ -47,11 +47,30 @@ func OpenAudit(path string) (*Audit, error) {
 	if err == nil && othersCanUse(file) {
 		err = file.Chmod(0o600)
 	}
+	if err == nil && endsInMidLine(path) {
+		_, err = file.WriteString("\n")
+	}
 	if err != nil {
 		hint := "give --audit a file of your own, in a folder that exists"
 		return nil, &schemas.Problem{File: path, Message: "cannot keep the audit log here: " + err.Error(), Hint: hint}
 	}
 	return &Audit{out: file}, nil
+}
+
+// endsInMidLine reports whether a guard was killed as it wrote, so that the next entry needs a line of its own.
+func endsInMidLine(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	last := make([]byte, 1)
+	_, err = file.ReadAt(last, info.Size()-1)
+	return err == nil && last[0] != '\n'
 }
 
 func othersCanUse(file *os.File) bool {

@@ -1,8 +1,10 @@
 package llm
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -60,6 +62,9 @@ func readRecording(path string) (map[position]outcome, error) {
 	}
 	recorded := map[position]outcome{}
 	err = jsonl.Each(path, data, hint, func(line []byte) (flaw string) {
+		if line = afterCut(line); line == nil {
+			return ""
+		}
 		var e entry
 		if schemas.Unmarshal(line, &e) != nil || e.Schema != recordingSchema || (e.Reply == nil) == (e.Obstacle == nil) {
 			return "this line is not an entry of " + recordingSchema
@@ -68,4 +73,24 @@ func readRecording(path string) (map[position]outcome, error) {
 		return ""
 	})
 	return recorded, err
+}
+
+// afterCut returns a line without the parts of entries that killed processes have left in front, or nil if there
+// is no more to it. A replay then misses those replies, and only those.
+func afterCut(line []byte) []byte {
+	if json.Valid(line) {
+		return line
+	}
+	opening := []byte(`{"schema":"` + recordingSchema + `"`)
+	for from := range line {
+		if bytes.HasPrefix(line[from:], opening) && json.Valid(line[from:]) {
+			return line[from:]
+		}
+	}
+	err := json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage))
+	startsAsEntry := bytes.HasPrefix(line, opening) || bytes.HasPrefix(opening, line)
+	if startsAsEntry && errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil
+	}
+	return line
 }

@@ -18,6 +18,11 @@ import (
 // LostSchema names the format of a private file.
 const LostSchema = "droptest.lost/v1"
 
+const (
+	lostName    = "lost-*.json"
+	unknownTool = "(a tool whose name was lost)"
+)
+
 // Lost is the content of a private file: what was seen of the user's records before a call took them.
 // It is the one place where droptest stores the user's data, and it is not redacted, so that it can be put back.
 type Lost struct {
@@ -58,7 +63,7 @@ func keep(dir string, lost Lost) (path string, err error) {
 	if err := os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600); err != nil {
 		return "", err
 	}
-	file, err := os.CreateTemp(dir, "lost-*.json")
+	file, err := os.CreateTemp(dir, lostName)
 	if err != nil {
 		return "", err
 	}
@@ -76,23 +81,31 @@ func (c *Census) Damage() []events.Damage {
 		if slices.ContainsFunc(all, func(d events.Damage) bool { return d.File == file.Name() }) {
 			continue
 		}
-		var lost Lost
-		text, _ := os.ReadFile(filepath.Join(c.Dir, file.Name()))
-		if json.Unmarshal(text, &lost) == nil && lost.Schema == LostSchema {
-			lost.File = file.Name()
-			all = append(all, lost.Damage)
+		if isPrivate, _ := filepath.Match(lostName, file.Name()); isPrivate {
+			all = append(all, damageIn(filepath.Join(c.Dir, file.Name())))
 		}
 	}
 	slices.SortFunc(all, func(a, b events.Damage) int { return cmp.Compare(a.File, b.File) })
 	return all
 }
 
+// damageIn returns the loss that a private file tells of. One that a kill cut short still stands for a loss.
+func damageIn(path string) events.Damage {
+	var lost Lost
+	if text, _ := os.ReadFile(path); json.Unmarshal(text, &lost) != nil || lost.Schema != LostSchema {
+		lost.Damage = events.Damage{Tool: unknownTool, Read: unknownTool, Records: 1}
+	}
+	lost.File = filepath.Base(path)
+	return lost.Damage
+}
+
 // Barred returns why an operation may not be called again, or nil. A tool's reads stay open unless one of them
-// did the damage, since clean-up needs them.
+// did the damage, since clean-up needs them. A loss whose tool is not known bars every write but a clean-up's.
 func (c *Census) Barred(op *surface.Op) *events.Obstacle {
 	for _, damage := range c.Damage() {
 		applies := Watches(op) || damage.ByRead
-		if damage.Tool == op.Name() && applies {
+		mayBeIts := damage.Tool == op.Name() || (damage.Tool == unknownTool && !c.CleaningUp)
+		if mayBeIts && applies {
 			return events.DamageDone.With("%s", damage)
 		}
 	}
