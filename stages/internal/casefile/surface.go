@@ -12,7 +12,7 @@ import (
 
 var (
 	signature   = lazy.Regexp(`^([^()]+)\(([^()]*)\)$`)
-	punctuation = lazy.Regexp(`[()\[\]|,%\s]`)
+	punctuation = lazy.Regexp(`[()\[\]|,%\s\v\x{85}\pZ]`)
 )
 
 // A mark is one thing that a surface offers: a tool, one of its arguments, or one choice of that.

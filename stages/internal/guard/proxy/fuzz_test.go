@@ -3,7 +3,10 @@ package proxy
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"strings"
 	"testing"
+	"testing/synctest"
 )
 
 // A message that passes must mean the same to a decoder that ignores letter case, and be one line.
@@ -24,5 +27,46 @@ func FuzzMessage(f *testing.F) {
 		if err != nil || lenient.Method != m.method || bytes.ContainsAny(m.raw, "\r\n") {
 			t.Fatalf("%q is %q to the guard, and %q to another reader (%v)", m.raw, m.method, lenient.Method, err)
 		}
+	})
+}
+
+// The guard has asked about one call. STATE stands for the requestState that came with the question.
+func FuzzAStatelessClientGetsOnlyTheCallThatWasApproved(f *testing.F) {
+	retry := modern(asks, callTool, deleteA, approval, "STATE")
+	f.Add(retry, retry)
+	f.Add(modern(asks, callTool, deleteA, "STATE"), strings.Replace(retry, `"key":"a"`, `"key":"b"`, 1))
+	f.Add(`{"id":2,"method":"initialize","params":{}}`, `{"id":3,"method":"tools/call","params":{`+deleteA+`}}`)
+	f.Fuzz(func(t *testing.T, first, second string) {
+		synctest.Test(t, func(t *testing.T) {
+			r := newRig(t, approveDelete).startStateless()
+			r.clientSays(modern(asks, callTool, deleteA))
+			state := stateIn(r.client.gets(t, "input_required"))
+			said, deletes := "", 0
+			for _, line := range []string{first, second} {
+				said += line
+				r.clientSays(strings.NewReplacer("STATE", state, "\n", " ").Replace(line))
+				synctest.Wait()
+				for len(r.server) > 0 {
+					var sent struct {
+						Method string
+						Params struct {
+							Name      string
+							Arguments map[string]any
+						}
+					}
+					if json.Unmarshal([]byte(<-r.server), &sent) != nil || sent.Method != callTool || sent.Params.Name != "delete" {
+						continue
+					}
+					deletes++
+					saidYes := strings.Contains(said, "accept") && strings.Contains(said, "true")
+					if deletes > 1 || !saidYes || fmt.Sprint(sent.Params.Arguments) != "map[key:a n:1]" {
+						t.Fatalf("delete number %d was %+v", deletes, sent)
+					}
+				}
+			}
+			if first == retry && deletes != 1 {
+				t.Fatal("the approved call was not made")
+			}
+		})
 	})
 }
