@@ -82,7 +82,7 @@ generate:
 FUZZTIME ?= 30s
 fuzz:
 	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
-		go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s "./$$(dirname $$file)" || exit; \
+		go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x "./$$(dirname $$file)" || exit; \
 	done
 
 # The tracked files, as they are now.
@@ -131,7 +131,7 @@ verify-start:
 	verification/servers/offline.sh go test -tags verify,backends -vet=off -count=1 -timeout 30m -v -run StartPageFromAClone ./verification/servers
 
 verify-cluster:
-	DROPTEST_CLUSTER_RUNS=200 go test -count=1 -timeout 40m -v -run 'Survives|FourWorkers|KillsChange|ReusingConnections' ./verification
+	DROPTEST_CLUSTER_RUNS=200 go test -count=1 -timeout 40m -v -run 'Survives|FourWorkers|Kills|ReusingConnections' ./verification
 
 # MODEL=path/Modelfile serves a model of your own, and THREADS=N gives Ollama more than one thread.
 verify-model:

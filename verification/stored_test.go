@@ -37,7 +37,15 @@ func opensWhole[T any](t *testing.T, path string) (read T) {
 
 func TestARunOfFormatV1OpensWhole(t *testing.T) {
 	t.Parallel()
-	path := testkit.StoredV1(storedRun, "events.jsonl")
+	if report := runOpensWhole(t, testkit.StoredV1(storedRun)); len(report.Findings) == 0 {
+		t.Error("it has no findings")
+	}
+}
+
+// runOpensWhole reads a stored run's events and report, and has today's binaries write its page.
+func runOpensWhole(t *testing.T, folder string) (report events.Report) {
+	t.Helper()
+	path := filepath.Join(folder, "events.jsonl")
 	stream, err := bus.ReadFile(t.Context(), path)
 	if err != nil || len(stream) != strings.Count(contentOf(t, path), "\n") {
 		t.Fatalf("got %d events, %v", len(stream), err)
@@ -50,19 +58,19 @@ func TestARunOfFormatV1OpensWhole(t *testing.T) {
 		}
 		testkit.Whole(t, data, payload)
 	}
-	var report events.Report
-	stored := []byte(contentOf(t, testkit.StoredV1(storedRun, "report.json")))
+	stored := []byte(contentOf(t, folder, "report.json"))
 	if err := schemas.Unmarshal(stored, &report); err != nil {
 		t.Fatal(err)
 	}
 	testkit.Whole(t, stored, report)
 
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(testkit.StoredV1(storedRun))); err != nil {
+	if err := os.CopyFS(dir, os.DirFS(folder)); err != nil {
 		t.Fatal(err)
 	}
 	status, output := command(t, nil, "report", dir)
-	if status > 1 || len(report.Findings) == 0 {
+	statuses := map[events.RunOutcome]int{events.Findings: 1, events.Inconclusive: 3}
+	if status != statuses[report.Outcome] {
 		t.Fatalf("exit %d:\n%s", status, output)
 	}
 	for _, f := range report.Findings {
@@ -70,6 +78,7 @@ func TestARunOfFormatV1OpensWhole(t *testing.T) {
 			t.Errorf("the page lacks %s", f.ID)
 		}
 	}
+	return report
 }
 
 func TestACaseOfFormatV1IsRedUntilItsPolicyGuardsTheApp(t *testing.T) {

@@ -13,6 +13,11 @@ func StoredV1(path ...string) string {
 	return filepath.Join(Root(), "verification", "testdata", "v1", filepath.Join(path...))
 }
 
+// StoredV2 returns the path of a file that the second release wrote, of a kind or with fields that the first lacked.
+func StoredV2(path ...string) string {
+	return filepath.Join(Root(), "verification", "testdata", "v2", filepath.Join(path...))
+}
+
 // Whole fails the test unless every value of the stored JSON is still there in what was read from it.
 func Whole(t *testing.T, stored []byte, read any) {
 	t.Helper()

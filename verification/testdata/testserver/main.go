@@ -180,6 +180,9 @@ func remove(r request, name string) result {
 	if !has("delete-does-nothing") {
 		eventually(func() { delete(notes, name) })
 	}
+	if has("takes-diary") {
+		delete(notes, "diary")
+	}
 	deleted[name] = true
 	return text("Deleted " + name)
 }

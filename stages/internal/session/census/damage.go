@@ -100,11 +100,11 @@ func damageIn(path string) events.Damage {
 }
 
 // Barred returns why an operation may not be called again, or nil. A tool's reads stay open unless one of them
-// did the damage, since clean-up needs them. A loss whose tool is not known bars every write but a clean-up's.
+// did the damage, since clean-up needs them. A loss whose tool is not known bars every write.
 func (c *Census) Barred(op *surface.Op) *events.Obstacle {
 	for _, damage := range c.Damage() {
 		applies := Watches(op) || damage.ByRead
-		mayBeIts := damage.Tool == op.Name() || (damage.Tool == unknownTool && !c.CleaningUp)
+		mayBeIts := damage.Tool == op.Name() || damage.Tool == unknownTool
 		if mayBeIts && applies {
 			return events.DamageDone.With("%s", damage)
 		}

@@ -2,11 +2,13 @@ package firstlook
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
 	"testing"
 
+	"github.com/droptest/droptest/internal/testkit"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -72,4 +74,17 @@ func TestADamagedFileIsNeverTakenForNoChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, server, listing("add", "new"), "add: old > new")
+}
+
+func TestALookOfV2OpensWhole(t *testing.T) {
+	server := project(t)
+	path, _ := fileOf(server)
+	stored, err := os.ReadFile(testkit.StoredV2("first-look.json"))
+	if err := errors.Join(err, os.WriteFile(path, stored, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if err := update(server, func(first Look) { testkit.Whole(t, stored, first) }, false); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, server, listing("add_note", "new"), "add_note: Add a note. > new")
 }

@@ -1,0 +1,4 @@
+family: notes
+command: boxed
+args: [phones-home]
+sandbox: true
