@@ -114,7 +114,7 @@ func (j job) budget() *events.Budget {
 
 // accounts returns what answers for the job's spending. The files are here, wherever its stages run.
 func (j job) accounts() func(context.Context, string, []byte) []byte {
-	own := &spend.Keeper{Store: spend.File(filepath.Join(j.dir, runfolder.Spend))}
+	own := &spend.Keeper{Store: spend.OwnFile(filepath.Join(j.dir, runfolder.Spend))}
 	shared := &spend.Keeper{Store: spend.Memory()}
 	if j.campaign != nil {
 		shared.Store = j.campaign.Store

@@ -63,7 +63,7 @@ func (r *run) execute(ctx context.Context, record *record) (events.RunScored, er
 	}
 	defer broker.stop()
 	r.address = broker.address(r.cell.Run)
-	if r.stream, err = bus.Join(ctx, r.address); err != nil {
+	if r.stream, err = bus.JoinInProcess(ctx, r.address, broker.server); err != nil {
 		return events.RunScored{}, err
 	}
 	defer r.stream.Close()

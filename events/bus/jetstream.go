@@ -58,8 +58,11 @@ type Stream struct {
 }
 
 // Join connects to a run's stream, and creates it if this is the first to come.
-func Join(ctx context.Context, at Address) (*Stream, error) {
-	conn, err := nats.Connect(at.URL, nats.Token(at.Token), nats.NoReconnect())
+func Join(ctx context.Context, at Address) (*Stream, error) { return JoinInProcess(ctx, at, nil) }
+
+// JoinInProcess is [Join] for the process that embeds the server, which needs no socket to reach it.
+func JoinInProcess(ctx context.Context, at Address, server nats.InProcessConnProvider) (*Stream, error) {
+	conn, err := nats.Connect(at.URL, nats.Token(at.Token), nats.NoReconnect(), nats.InProcessServer(server))
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the bus: %w", err)
 	}

@@ -1,5 +1,5 @@
-// Package lazy has regular expressions that are compiled on first use. A run starts many short-lived processes,
-// and each uses few of the expressions that it links.
+// Package lazy puts work off until it is needed, and does it once. Regular expressions are compiled on first use,
+// since a run starts many short-lived processes, and each uses few of those that it links.
 package lazy
 
 import (

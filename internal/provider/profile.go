@@ -10,6 +10,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lazy"
 )
 
 //go:embed profiles.yaml
@@ -48,8 +49,11 @@ type pattern string
 
 // Starts reports whether the pattern matches the start of a name.
 func (p pattern) Starts(name string) bool {
-	return p != "" && regexp.MustCompile(`^(?:`+string(p)+`)`).MatchString(name)
+	compile := func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + string(p) + `)`) }
+	return p != "" && compiled.Of(string(p), compile).MatchString(name)
 }
+
+var compiled lazy.Memo[*regexp.Regexp]
 
 func (p pattern) is(name string) bool { return p != "" && (`(?:` + p + `)$`).Starts(name) }
 

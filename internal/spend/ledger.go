@@ -52,14 +52,16 @@ func (t *Ticket) charge(ctx context.Context, l *Ledger) error {
 		account.Calls += sign
 		account.Held.add(t.estimate, sign)
 	}
+	hasTurn := false
 	err := l.Store.Update(ctx, func(s *State) error {
 		if err := s.fits(l.Budget, t.estimate); err != nil {
 			return err
 		}
 		book(s, 1)
+		hasTurn = l.Outer == nil && s.takeTurn(t.endpoint) <= 0
 		return nil
 	})
-	if err != nil {
+	if err != nil || hasTurn {
 		return err
 	}
 	if l.Outer != nil {

@@ -24,14 +24,10 @@ func (l *Ledger) awaitTurn(ctx context.Context, e events.Endpoint) error {
 	for {
 		var wait time.Duration
 		err := l.Store.Update(ctx, func(s *State) error {
-			pause := time.Until(s.Paused[lane(e)])
-			if pause > longestPause {
+			if time.Until(s.Paused[lane(e)]) > longestPause {
 				return events.ModelUnreachable.With("the provider asked for a pause of over %v", longestPause)
 			}
-			wait = max(pause, time.Until(s.NotBefore[lane(e)]))
-			if wait <= 0 && e.PerMinute > 0 {
-				putOff(&s.NotBefore, e, time.Now().Add(time.Duration(float64(time.Minute)/e.PerMinute)))
-			}
+			wait = s.takeTurn(e)
 			return nil
 		})
 		if err != nil || wait <= 0 {
@@ -43,6 +39,15 @@ func (l *Ledger) awaitTurn(ctx context.Context, e events.Endpoint) error {
 		case <-time.After(wait):
 		}
 	}
+}
+
+// takeTurn takes the endpoint's turn if it has come, and else says how long there is to wait.
+func (s *State) takeTurn(e events.Endpoint) (wait time.Duration) {
+	wait = max(time.Until(s.Paused[lane(e)]), time.Until(s.NotBefore[lane(e)]))
+	if wait <= 0 && e.PerMinute > 0 {
+		putOff(&s.NotBefore, e, time.Now().Add(time.Duration(float64(time.Minute)/e.PerMinute)))
+	}
+	return wait
 }
 
 // lane names what a provider's rate limit applies to.

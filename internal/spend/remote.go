@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"sync"
 
 	"github.com/droptest/droptest/schemas"
@@ -19,36 +20,54 @@ type swap struct {
 
 type swapped struct {
 	Done  bool   `json:"done,omitempty"`
-	State State  `json:"state"`
+	State State  `json:"state"` // if no swap was made
 	Error string `json:"error,omitempty"`
 }
 
 // Remote returns the store of another process, whose [Keeper] is reached by ask. A request may be sent twice.
-func Remote(ask func(ctx context.Context, request []byte) ([]byte, error)) Store { return remote(ask) }
+func Remote(ask func(ctx context.Context, request []byte) ([]byte, error)) Store {
+	return &remote{ask: ask, busy: make(chan struct{}, 1)}
+}
 
-type remote func(context.Context, []byte) ([]byte, error)
+type remote struct {
+	ask  func(context.Context, []byte) ([]byte, error)
+	busy chan struct{} // holds a token during an update
+	last State         // as it was last seen, which is how it still is unless another process has spent since
+}
 
-// Update reads the state, and offers its change until nobody else has got in between.
-func (ask remote) Update(ctx context.Context, change func(*State) error) error {
-	var request swap
-	for {
-		answer, err := ask.send(ctx, request)
-		if err != nil || answer.Done {
+// Update offers its change to the last state that it saw, and again until nobody else has got in between.
+// A change that fails or alters nothing counts only once the state is known to be fresh.
+func (r *remote) Update(ctx context.Context, change func(*State) error) error {
+	select {
+	case r.busy <- struct{}{}:
+		defer func() { <-r.busy }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	for fresh := false; ; fresh = true {
+		next := r.last.clone()
+		err := change(&next)
+		var request swap
+		if altered := err == nil && !reflect.DeepEqual(next, r.last); altered {
+			request = swap{ID: rand.Text(), Was: schemas.Digest(r.last), Next: &next}
+		} else if fresh {
 			return err
 		}
-		request = swap{ID: rand.Text(), Was: schemas.Digest(answer.State), Next: &answer.State}
-		if err := change(request.Next); err != nil {
+		answer, err := r.send(ctx, request)
+		if err != nil {
 			return err
 		}
-		if schemas.Digest(request.Next) == request.Was {
+		if answer.Done {
+			r.last = next
 			return nil
 		}
+		r.last = answer.State
 	}
 }
 
-func (ask remote) send(ctx context.Context, request swap) (answer swapped, err error) {
+func (r *remote) send(ctx context.Context, request swap) (answer swapped, err error) {
 	data, _ := json.Marshal(request) // a state always encodes
-	data, err = ask(ctx, data)
+	data, err = r.ask(ctx, data)
 	if err == nil {
 		err = json.Unmarshal(data, &answer)
 	}
@@ -69,8 +88,10 @@ var errUnchanged = errors.New("the state is to stay as it is")
 // Answer serves one request of a [Remote].
 func (k *Keeper) Answer(ctx context.Context, data []byte) []byte {
 	state, err := k.apply(ctx, data)
-	answer := swapped{Done: err == nil, State: state}
-	if err != nil && !errors.Is(err, errUnchanged) {
+	answer := swapped{Done: err == nil}
+	if errors.Is(err, errUnchanged) {
+		answer.State = state
+	} else if err != nil {
 		answer.Error = err.Error()
 	}
 	data, _ = json.Marshal(answer) // a state always encodes

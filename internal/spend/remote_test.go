@@ -2,6 +2,7 @@ package spend
 
 import (
 	"context"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -28,5 +29,43 @@ func TestARemoteCeilingIsExactThoughEachRequestComesTwice(t *testing.T) {
 	callers.Wait()
 	if granted.Load() != 50 {
 		t.Errorf("%d calls were granted, want 50", granted.Load())
+	}
+}
+
+func TestARequestCostsTwoExchangesAndSeesWhatOthersSpent(t *testing.T) {
+	keeper, exchanges := &Keeper{Store: OwnFile(filepath.Join(t.TempDir(), "spend.json"))}, 0
+	ledger := func() *Ledger {
+		store := Remote(func(ctx context.Context, request []byte) ([]byte, error) {
+			exchanges++
+			return keeper.Answer(ctx, request), nil
+		})
+		return &Ledger{Budget: events.Budget{ModelCalls: 9, Tokens: 250}, Store: store}
+	}
+	first, second := ledger(), ledger()
+	must(t, reserve(t, first).Settle(t.Context(), 20, 10))
+	if exchanges != 2 {
+		t.Errorf("one request took %d exchanges, want 2", exchanges)
+	}
+	held := reserve(t, second)
+	reserve(t, second)
+	refused(t, first, events.BudgetSpent) // though it last saw room
+	must(t, held.Rejected(t.Context()))
+	reserve(t, first) // though it last saw none
+	spent(t, second, "[{role:planner,model:m,calls:4,usage:partial,input_tokens:20,output_tokens:10,cost_usd:0.4}]")
+}
+
+func TestAnOwnFileReadsBackAfterItShrinksOrOutgrowsAPage(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "spend.json")
+	for _, accounts := range []int{2, 1, 3, 50, 1} {
+		must(t, OwnFile(path).Update(t.Context(), func(s *State) error {
+			s.Accounts = make([]Account, accounts)
+			return nil
+		}))
+		must(t, File(path).Update(t.Context(), func(s *State) error {
+			if len(s.Accounts) != accounts {
+				t.Errorf("got %d accounts, want %d", len(s.Accounts), accounts)
+			}
+			return nil
+		}))
 	}
 }

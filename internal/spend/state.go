@@ -1,6 +1,7 @@
 package spend
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -12,6 +13,10 @@ type State struct {
 	Accounts  []Account            `json:"accounts,omitempty"`
 	NotBefore map[string]time.Time `json:"not_before,omitempty"` // by our own rate limit
 	Paused    map[string]time.Time `json:"paused,omitempty"`     // at the provider's wish
+}
+
+func (s *State) clone() State {
+	return State{Accounts: slices.Clone(s.Accounts), NotBefore: maps.Clone(s.NotBefore), Paused: maps.Clone(s.Paused)}
 }
 
 // An Account is what one model has spent in one role.

@@ -1,15 +1,14 @@
 package spend
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -36,11 +35,7 @@ type memory struct {
 func (m *memory) Update(_ context.Context, change func(*State) error) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	state := State{
-		Accounts:  slices.Clone(m.state.Accounts),
-		NotBefore: maps.Clone(m.state.NotBefore),
-		Paused:    maps.Clone(m.state.Paused),
-	}
+	state := m.state.clone()
 	if err := change(&state); err != nil {
 		return err
 	}
@@ -49,12 +44,17 @@ func (m *memory) Update(_ context.Context, change func(*State) error) error {
 }
 
 // File returns a store that the processes of one machine share. Its lock is a second file, path + ".lock".
-func File(path string) Store { return file(path) }
+func File(path string) Store { return file{path, replace} }
 
-type file string
+type file struct {
+	path  string
+	write func(path string, data []byte, oldSize int) error
+}
+
+func replace(path string, data []byte, _ int) error { return schemas.WriteFile(path, data) }
 
 func (f file) Update(ctx context.Context, change func(*State) error) error {
-	path := string(f)
+	path := f.path
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -74,7 +74,31 @@ func (f file) Update(ctx context.Context, change func(*State) error) error {
 	if err := change(&state); err != nil {
 		return err
 	}
-	return schemas.WriteJSON(path, state)
+	next, err := schemas.JSON(state)
+	if err != nil {
+		return err
+	}
+	return f.write(path, next, len(data))
+}
+
+// OwnFile is [File] for a state that is read only through the store. It writes over the file, in one call that a kill
+// cannot split, since making and renaming another costs as much CPU time as the model's request.
+func OwnFile(path string) Store { return file{path, overwrite} }
+
+// pageBytes is the most that a system writes whole, if it starts at the beginning of a file.
+const pageBytes = 4096
+
+func overwrite(path string, data []byte, oldSize int) error {
+	if oldSize == 0 || max(len(data), oldSize) > pageBytes {
+		return replace(path, data, oldSize)
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	padding := bytes.Repeat([]byte("\n"), max(oldSize-len(data), 0))
+	_, err = f.Write(append(data, padding...))
+	return errors.Join(err, f.Close())
 }
 
 // Remove deletes what [File] keeps at path, if anything. Most runs call no model, and have neither file.

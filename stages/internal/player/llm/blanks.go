@@ -47,21 +47,41 @@ var (
 func fingerprint(e events.Endpoint, r Request) (string, *volatiles) {
 	v := &volatiles{first: map[string]int{}}
 	note := func(text string) string { return v.replace(text, v.note) }
-	noteAll := func(value any) any { return v.replaceAll(value, v.note, nil) }
 	parts := []any{e.Name, e.API, e.Temperature, e.Seed, e.ReplyTokens, r.Purpose, note(r.Sample), note(r.System)}
-	for _, tool := range r.Tools {
-		parts = append(parts, note(tool.Name), note(tool.Description), noteAll(tool.Schema))
+	tools := toolPrints.of(r.Tools, printOf)
+	parts = append(parts, tools.parts...)
+	for _, o := range tools.seen {
+		v.note(o)
 	}
 	v.names = r.Volatile // only from here on: an id such as 1 is also found in any schema
 	for _, m := range r.Messages {
 		parts = append(parts, m.Role, note(m.Text))
 		for _, call := range m.Calls {
-			parts = append(parts, []any{note(call.Tool), noteAll(renamed(call.Args, nil)), call.Broken})
+			parts = append(parts, []any{note(call.Tool), v.replaceAll(renamed(call.Args, nil), v.note, nil), call.Broken})
 		}
 	}
 	// A replayed reply has lost its secrets, and comes back in the next request.
 	encoded, _ := json.Marshal(append(parts, v.pattern())) // all of it is JSON values
 	return schemas.Digest(string(redact.JSON(encoded))), v
+}
+
+// A toolPrint is the tools' share of a fingerprint.
+type toolPrint struct {
+	parts []any
+	seen  []occurrence
+}
+
+var toolPrints perTools[toolPrint]
+
+func printOf(tools []Tool) toolPrint {
+	v := &volatiles{first: map[string]int{}}
+	var parts []any
+	for _, tool := range tools {
+		name, description := v.replace(tool.Name, v.note), v.replace(tool.Description, v.note)
+		schema, _ := json.Marshal(v.replaceAll(tool.Schema, v.note, nil)) // it was decoded from JSON
+		parts = append(parts, name, description, json.RawMessage(schema))
+	}
+	return toolPrint{parts, v.seen}
 }
 
 // note adds an occurrence in the request, and returns what stands for it in the fingerprint.
@@ -103,10 +123,21 @@ func (v *volatiles) blankFor(o occurrence) string {
 	return fmt.Sprintf("{{dt:%d:%s}}", at, form)
 }
 
+// Each turn of a conversation repeats the texts of those before it.
+var searched lazy.Memo[[]occurrence]
+
+func (v *volatiles) find(text string) []occurrence {
+	var key []byte
+	for _, name := range v.names {
+		key = strconv.AppendQuote(key, name)
+	}
+	return searched.Of(string(key)+" "+text, func() []occurrence { return findVolatile(text, v.names) })
+}
+
 func (v *volatiles) replace(text string, with func(occurrence) string) string {
 	var out strings.Builder
 	at := 0
-	for _, o := range findVolatile(text, v.names) {
+	for _, o := range v.find(text) {
 		if stand := with(o); o.start >= at && stand != o.spelled {
 			out.WriteString(text[at:o.start] + stand)
 			at = o.end

@@ -44,16 +44,17 @@ func (x *exchange) chat(ctx context.Context) (Message, error) {
 	} else {
 		request.MaxTokens = provider.ReplyTokens(e) //nolint:staticcheck // the only limit that Ollama reads
 	}
-	for _, function := range x.tools.offered {
-		request.Tools = append(request.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: &function})
-	}
 	takesToolsOnlyUnreasoned := e.Name == openai.GPT6Sol || e.Name == openai.GPT6Luna ||
 		x.profile.ResponsesForTools.Starts(e.Name)
-	if request.Tools != nil && takesToolsOnlyUnreasoned {
+	if x.tools.forChat != nil && takesToolsOnlyUnreasoned {
 		request.ReasoningEffort = openai.ReasoningEffortNone
 	}
 	reply := Message{Role: Assistant}
 	x.fields = map[string]any{"messages": x.chatMessages()}
+	if x.tools.forChat != nil {
+		request.Tools = make([]openai.Tool, 1) // the library checks only whether there are any
+		x.fields["tools"] = x.tools.forChat
+	}
 	x.mend = func(body []byte) ([]byte, error) { return x.mendChat(body, &reply) }
 	response, err := x.client().CreateChatCompletion(ctx, request)
 	if err != nil {
@@ -68,6 +69,21 @@ func (x *exchange) chat(ctx context.Context) (Message, error) {
 		reply.Text += part.Text
 	}
 	return reply, nil
+}
+
+// chatTools sorts the keys, as the rest of a request has them.
+func chatTools(functions []openai.FunctionDefinition) json.RawMessage {
+	if len(functions) == 0 {
+		return nil
+	}
+	var tools []openai.Tool
+	for _, function := range functions {
+		tools = append(tools, openai.Tool{Type: openai.ToolTypeFunction, Function: &function})
+	}
+	var sorted any
+	_ = recode(tools, &sorted) // an adapted schema was decoded from JSON
+	encoded, _ := json.Marshal(sorted)
+	return encoded
 }
 
 func (x *exchange) chatMessages() (messages []any) {

@@ -33,7 +33,7 @@ type Request struct {
 type Tool struct {
 	Name        string
 	Description string
-	Schema      map[string]any
+	Schema      map[string]any // not to be changed once it has been offered
 }
 
 // A Role says who wrote a message.

@@ -35,6 +35,7 @@ type model struct {
 	profile  provider.Profile
 	ledger   *spend.Ledger
 	tape     *Tape
+	toolsets perTools[*toolset]
 	answered atomic.Bool // so its key, name and settings are right
 }
 
@@ -50,7 +51,8 @@ func (m *model) ask(ctx context.Context, request Request) (Message, error) {
 			return Message{}, err
 		}
 	}
-	x := &exchange{model: m, request: request, tools: adapt(request.Tools, m.schemaStyle())}
+	tools := m.toolsets.of(request.Tools, func(tools []Tool) *toolset { return adapt(tools, m.schemaStyle()) })
+	x := &exchange{model: m, request: request, tools: tools}
 	ask := x.chat
 	if m.endpoint.API == events.Responses {
 		ask = x.respond

@@ -8,12 +8,18 @@ import (
 
 // Tokens guesses the size of a request's prompt, at four bytes to a token.
 func Tokens(r Request) int {
-	size := len(prose(r))
-	for _, tool := range r.Tools {
+	size := len(prose(r)) + schemaSizes.of(r.Tools, schemaSize)
+	return size/4 + 8*(1+len(r.Messages)+len(r.Tools))
+}
+
+var schemaSizes perTools[int]
+
+func schemaSize(tools []Tool) (size int) {
+	for _, tool := range tools {
 		schema, _ := json.Marshal(tool.Schema) // a schema is a JSON value
 		size += len(schema)
 	}
-	return size/4 + 8*(1+len(r.Messages)+len(r.Tools))
+	return size
 }
 
 // prose returns the part of a request that every chat template shows in full. Some shorten the schemas.

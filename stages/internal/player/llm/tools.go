@@ -48,6 +48,7 @@ func renamed(values map[string]any, names map[string]string) map[string]any {
 // A toolset is the target's tools as one provider is shown them, and the way back.
 type toolset struct {
 	offered   []openai.FunctionDefinition
+	forChat   json.RawMessage // the same, as chat completions take them; nil if there are none
 	names     aliases
 	arguments map[string]aliases // by the target's name for the tool
 }
@@ -67,6 +68,7 @@ func adapt(tools []Tool, provider events.Provider) *toolset {
 		set.offered = append(set.offered, openai.FunctionDefinition{
 			Name: cmp.Or(set.names.out[tool.Name], tool.Name), Description: tool.Description, Parameters: schema})
 	}
+	set.forChat = chatTools(set.offered)
 	return set
 }
 
