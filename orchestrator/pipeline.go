@@ -44,6 +44,7 @@ type stageSpec struct {
 	graceS float64      // that the bridge gets beyond the time limit
 	live   *events.Live // model settings for this stage alone
 	ours   bool         // one of droptest's own binaries, whose crash is droptest's defect
+	late   bool         // it is started only once it is needed, so that it holds no memory meanwhile
 }
 
 var stageName = lazy.Regexp(`^[a-z][a-z0-9_-]*$`)
@@ -67,6 +68,8 @@ func loadPipeline(path string) (p pipeline, err error) {
 			return p, err
 		}
 		p.checkKinds(doc, i)
+		// In a user's own file any stage may refuse its settings, which it must do before the target is touched.
+		p.Stages[i].late = p.isDefault && i > p.index("scan")
 	}
 	if len(p.Stages) == 0 || !slices.Contains(p.last().Emits, events.KindRunScored) {
 		doc.Problemf("stages", "end the list with the score stage",

@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/droptest/droptest/events"
@@ -110,12 +111,9 @@ func (r *run) start(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, s := range r.stages {
-		if !s.ended {
-			if err := r.launch(s); err != nil {
-				return err
-			}
-		}
+	first := slices.DeleteFunc(slices.Clone(r.stages), func(s *stage) bool { return s.ended || s.late })
+	if err := r.launchAll(first); err != nil {
+		return err
 	}
 	if err := r.awaitReady(ctx); err != nil {
 		return err
@@ -131,6 +129,15 @@ func (r *run) start(ctx context.Context) error {
 func (p pipeline) opening(cell events.Cell) (events.Event, error) {
 	cell.Stages = p.upstream(len(p.Stages) - 1)
 	return events.Dispatch(cell)
+}
+
+func (r *run) launchAll(stages []*stage) error {
+	for _, s := range stages {
+		if err := r.launch(s); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *run) launch(s *stage) error {

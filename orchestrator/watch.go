@@ -21,7 +21,7 @@ const (
 type stage struct {
 	stageSpec
 	upstream   []string
-	process    *process  // nil if it had finished before the run was resumed
+	process    *process  // nil until it is started, which it is not if it had finished before the run was resumed
 	lastActive time.Time // its last event, or the end of a stage before it
 	ended      bool      // its stage.finished has come
 	givenUp    bool      // one has been sent for it
@@ -42,7 +42,9 @@ func (r *run) watch(ctx context.Context) error {
 		case full != nil:
 			return full
 		case err == nil:
-			err = r.take(ctx, e)
+			if err = r.take(ctx, e); err == nil {
+				err = r.launchAll(r.neededAfter(e))
+			}
 		case quiet:
 			err = r.inspect(ctx)
 		}
@@ -76,6 +78,19 @@ func (r *run) take(ctx context.Context, e events.Event) error {
 		return err
 	}
 	return r.mirror.Send(ctx, e)
+}
+
+// neededAfter returns the late stages that are now to start: those that name this kind of event, and all of them
+// once the others have ended.
+func (r *run) neededAfter(e events.Event) (needed []*stage) {
+	othersEnded := !slices.ContainsFunc(r.stages, func(s *stage) bool { return !s.late && !s.ended })
+	for _, s := range r.stages {
+		waits := s.late && s.process == nil && !s.ended
+		if waits && (othersEnded || slices.Contains(s.Consumes, e.Kind())) {
+			needed = append(needed, s)
+		}
+	}
+	return needed
 }
 
 // track notes what an event shows of a stage: that it has ended, or has got further, or was only waiting.
@@ -113,7 +128,7 @@ func (r *run) inputEnded(s *stage) bool {
 // silent, so that the rest can finish and say so.
 func (r *run) inspect(ctx context.Context) error {
 	for _, s := range r.stages {
-		if s.ended || s.givenUp {
+		if s.ended || s.givenUp || s.process == nil {
 			continue
 		}
 		obstacle, err := r.tend(s)

@@ -60,6 +60,36 @@ func TestOnlyNewWorkShowsThatARestartHelped(t *testing.T) {
 	}
 }
 
+func TestALateStageStartsAtItsFirstInputOrOnceTheScanHasEnded(t *testing.T) {
+	r := emptyRun(t)
+	for _, step := range []struct {
+		event events.Event
+		want  string
+	}{
+		{event(t, "calibrate", "", events.StageFinished{}), ""},
+		{event(t, "scan", "first", events.Exploit{}), "generate"},
+		{event(t, "scan", "second", events.Exploit{}), ""},
+		{event(t, "scan", "", events.StageFinished{}), "validate score"},
+	} {
+		must(t, r.take(t.Context(), step.event))
+		var started []string
+		for _, s := range r.neededAfter(step.event) {
+			s.process, started = &process{}, append(started, s.Name)
+		}
+		if got := strings.Join(started, " "); got != step.want {
+			t.Errorf("%s of %s started %q, want %q", step.event.Kind(), step.event.Source(), got, step.want)
+		}
+	}
+}
+
+func TestEveryStageOfAUsersPipelineStartsAtOnce(t *testing.T) {
+	p, err := pipelineOf(t, calibrateStage, scoreStage)
+	must(t, err)
+	if p.last().late {
+		t.Error("its last stage could refuse its options after the target was touched")
+	}
+}
+
 func TestARunWithNoScoreIsNotTested(t *testing.T) {
 	r := emptyRun(t)
 	end := events.StageFinished{Obstacle: events.Defect.With("stage score crashed")}
