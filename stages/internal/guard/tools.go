@@ -3,7 +3,10 @@ package guard
 import (
 	"context"
 	"encoding/json"
+	"reflect"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/schemas/target"
@@ -38,18 +41,44 @@ func readTools(definitions ...json.RawMessage) *surface.Surface {
 	return surface.Read(events.Surface{Tools: definitions}, target.ControlConfig{})
 }
 
-func (t *toolIndex) learn(definitions []json.RawMessage) *surface.Surface {
-	page := readTools(definitions...)
+// A listing is a list of tools, or one page of it, as it was read. Every session that gets the same shares it.
+type listing struct {
+	*surface.Surface
+	dispatchers map[string]*surface.Dispatcher
+	catalogues  []string
+}
+
+var latestListing atomic.Pointer[listing]
+
+func readListing(definitions []json.RawMessage) *listing {
+	if latest := latestListing.Load(); latest != nil && reflect.DeepEqual(latest.Raw.Tools, definitions) {
+		return latest
+	}
+	page := &listing{Surface: readTools(slices.Clone(definitions)...), dispatchers: map[string]*surface.Dispatcher{}}
 	for _, tool := range page.Tools {
-		t.pages.Store(tool.Name, page)
 		ops := page.OpsOf(tool.Name)
 		if d := tool.Dispatcher(); d != nil {
-			t.dispatchers.Store(tool.Name, d)
+			page.dispatchers[tool.Name] = d
 		} else if len(ops) == 1 && ops[0].Role == events.Reads && tool.SpeaksOfTools() {
-			t.catalogues.Store(tool.Name, true)
+			page.catalogues = append(page.catalogues, tool.Name)
 		}
 	}
+	latestListing.Store(page)
 	return page
+}
+
+func (t *toolIndex) learn(definitions []json.RawMessage) *surface.Surface {
+	page := readListing(definitions)
+	for _, tool := range page.Tools {
+		t.pages.Store(tool.Name, page.Surface)
+	}
+	for name, d := range page.dispatchers {
+		t.dispatchers.Store(name, d)
+	}
+	for _, name := range page.catalogues {
+		t.catalogues.Store(name, true)
+	}
+	return page.Surface
 }
 
 // known returns nil for a tool that has not been listed.

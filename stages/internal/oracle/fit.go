@@ -58,15 +58,19 @@ func (v Vars) usesIn(template events.Call) (uses []use) {
 // fit gives one placeholder its value. If it can, the value also fits the other tools' arguments of the same name,
 // since calibration makes a record before it knows which of them will take it.
 func (v Vars) fit(uses []use) *events.Obstacle {
-	first := uses[0]
+	first, name := uses[0], uses[0].slot.Name()
 	var needed, likely []canary.Form
 	for _, u := range uses {
-		needed = append(needed, v.formOf(u, u.slot))
+		needed = append(needed, v.formOf(u))
 	}
 	for _, op := range v.session.Surface.Ops {
 		for _, slot := range op.Slots {
-			if slot.Name() == first.slot.Name() && slot.Type == first.slot.Type {
-				likely = append(likely, v.formOf(first, slot))
+			if slot.Type == first.slot.Type && slot.Name() == name {
+				form := canary.FormOf(slot.Schema)
+				form.Before, form.After = needed[0].Before, needed[0].After
+				if !slices.Contains(likely, form) {
+					likely = append(likely, form)
+				}
 			}
 		}
 	}
@@ -80,9 +84,9 @@ func (v Vars) fit(uses []use) *events.Obstacle {
 	return events.InvalidArguments.With(tooFew, first.tool, first.slot.Name())
 }
 
-// formOf returns what a slot asks of the placeholder, given the text around it. A neighbour that has no value yet
+// formOf returns what its slot asks of the placeholder, given the text around it. A neighbour that has no value yet
 // is taken to get the usual canary.
-func (v Vars) formOf(u use, slot surface.Slot) canary.Form {
+func (v Vars) formOf(u use) canary.Form {
 	around := func(text string) string {
 		return placeholder.Replace(text, func(p placeholder.Placeholder) string {
 			if p.Kind.Fresh() {
@@ -93,7 +97,7 @@ func (v Vars) formOf(u use, slot surface.Slot) canary.Form {
 	}
 	all := placeholder.Find(u.text)
 	p := all[slices.IndexFunc(all, func(p placeholder.Placeholder) bool { return p.Name == u.name })]
-	form := canary.FormOf(slot.Schema)
+	form := canary.FormOf(u.slot.Schema)
 	form.Before, form.After = around(u.text[:p.Start]), around(u.text[p.End:])
 	return form
 }

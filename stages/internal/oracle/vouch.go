@@ -24,10 +24,11 @@ func (w *Workspace) Vouch(ctx context.Context, call events.Call) *events.Obstacl
 	}
 	var unseen []*Record
 	var seen []string
+	words := wordingOf(call)
 	for _, r := range slices.Clone(w.records) {
 		for i := range r.steps {
 			part := r.upTo(i)
-			named := part.namedIn(call, op.Role.Removes())
+			named := part.namedIn(words, op.Role.Removes())
 			switch {
 			case len(named) == 0, part.writing, part.spare:
 			case part.vouch(ctx, op, call, named):
@@ -42,7 +43,7 @@ func (w *Workspace) Vouch(ctx context.Context, call events.Call) *events.Obstacl
 	}
 	// A record that has gone may have left its id to another of ours, which is then the one that is meant.
 	for _, part := range unseen {
-		values := part.valuesOf(part.namedIn(call, true))
+		values := part.valuesOf(part.namedIn(words, true))
 		if slices.ContainsFunc(values, func(value string) bool { return !slices.Contains(seen, value) }) {
 			return events.UnsafeCall.With("%s: no read shows that droptest's own record is there to remove", call.Name())
 		}
@@ -50,17 +51,35 @@ func (w *Workspace) Vouch(ctx context.Context, call events.Call) *events.Obstacl
 	return nil
 }
 
+// A wording is a call's arguments, in the forms in which values are looked for.
+type wording struct {
+	leaves []string
+	whole  string
+}
+
+func wordingOf(call events.Call) wording {
+	w := wording{whole: fmt.Sprint(call.Args)}
+	for _, leaf := range jsontree.Leaves(call.Args) {
+		w.leaves = append(w.leaves, jsontree.Scalar(leaf))
+	}
+	return w
+}
+
 // namedIn returns the placeholders of the record's last step whose values a call holds: its ids, and if asked,
 // its canaries.
-func (r *Record) namedIn(call events.Call, canaries bool) []string {
-	leaves := jsontree.Leaves(call.Args)
-	return slices.DeleteFunc(placeholder.Latest(r.steps), func(name string) bool {
-		value := r.values[name]
-		if isID(name) {
-			return value == "" || !slices.ContainsFunc(leaves, func(leaf any) bool { return jsontree.Scalar(leaf) == value })
+func (r *Record) namedIn(call wording, canaries bool) []string {
+	var held []string
+	for name, value := range r.values {
+		holdsID := isID(name) && value != "" && slices.Contains(call.leaves, value)
+		holdsCanary := canaries && !isID(name) && canary.In(call.whole, canary.First(value))
+		if holdsID || holdsCanary {
+			held = append(held, name)
 		}
-		return !canaries || !canary.In(fmt.Sprint(call.Args), canary.First(value))
-	})
+	}
+	if held == nil { // as with nearly every record, so its steps are not read
+		return nil
+	}
+	return slices.DeleteFunc(placeholder.Latest(r.steps), func(name string) bool { return !slices.Contains(held, name) })
 }
 
 func (r *Record) valuesOf(names []string) (values []string) {
@@ -91,7 +110,7 @@ func (r *Record) vouch(ctx context.Context, op *surface.Op, call events.Call, na
 	}
 	// The call that moves a record back names it both as it was and as it is.
 	moved := r.underNewName(ctx)
-	return moved != nil && len(moved.namedIn(call, true)) > 0
+	return moved != nil && len(moved.namedIn(wordingOf(call), true)) > 0
 }
 
 // ownUnread takes the record's ids on trust.

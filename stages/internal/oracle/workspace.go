@@ -98,8 +98,9 @@ func (w *Workspace) Call(ctx context.Context, call events.Call, answer session.A
 
 // noteChange marks the records that a call named, so that none is taken for a fresh one again.
 func (w *Workspace) noteChange(call events.Call) {
+	words := wordingOf(call)
 	for _, r := range w.records {
-		if len(r.steps) > 0 && !r.writing && len(r.namedIn(call, true)) > 0 {
+		if len(r.steps) > 0 && !r.writing && len(r.namedIn(words, true)) > 0 {
 			r.changed = true
 		}
 	}

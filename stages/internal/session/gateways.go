@@ -154,12 +154,14 @@ func (s *scout) note(tool *surface.Tool, why *events.Obstacle) {
 
 // plainReads returns the allowed reads that need one argument at most.
 func (s *scout) plainReads() []*surface.Op {
-	return slices.DeleteFunc(s.listed.WithRole(events.Reads), func(op *surface.Op) bool {
-		if op.Tool == nil || op.Verb != "" || len(required(op)) > 1 {
-			return true
-		}
-		return Permit(s.session.target.Target, op) != nil || op.Tool.MayBeGateway()
-	})
+	return slices.DeleteFunc(slices.Clone(s.listed.Ops), func(op *surface.Op) bool { return !s.isPlainRead(op) })
+}
+
+func (s *scout) isPlainRead(op *surface.Op) bool {
+	if op.Role != events.Reads || op.Tool == nil || op.Verb != "" || len(required(op)) > 1 {
+		return false
+	}
+	return Permit(s.session.target.Target, op) == nil && !op.Tool.MayBeGateway()
 }
 
 func required(op *surface.Op) []surface.Slot {

@@ -66,8 +66,8 @@ func (s *scout) unlikelySwitch(tool *surface.Tool) *surface.Op {
 	if !conn.Grows(s.Conn) || s.unlistedNeverCalls() != nil {
 		return nil
 	}
-	for _, op := range s.plainReads() {
-		if op.Tool == tool {
+	for _, op := range s.listed.OpsOf(tool.Name) {
+		if op.Tool == tool && s.isPlainRead(op) {
 			choice := choiceOf(op)
 			picksFromSet := choice != nil && choice.Required && choice.Enum != nil
 			if picksFromSet || tool.NamedForTools() {

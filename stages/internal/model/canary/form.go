@@ -14,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lazy"
 )
 
 const (
@@ -42,6 +43,9 @@ type Form struct {
 // FormOf reads the schema of one argument. A pattern that Go cannot compile asks nothing.
 func FormOf(schema map[string]any) Form {
 	bound := func(key string, otherwise float64) float64 {
+		if schema[key] == nil { // which is far cheaper to see than a number that does not parse
+			return otherwise
+		}
 		if number, err := json.Number(jsontree.Scalar(schema[key])).Float64(); err == nil {
 			return number
 		}
@@ -60,10 +64,15 @@ func FormOf(schema map[string]any) Form {
 	}
 	f.closed = schema["enum"] != nil || schema["const"] != nil || slices.Contains(closedFormats, f.format)
 	if pattern := jsontree.Text(schema["pattern"]); pattern != "" {
-		f.pattern, _ = regexp.Compile(pattern)
+		f.pattern = patterns.Of(pattern, func() *regexp.Regexp {
+			compiled, _ := regexp.Compile(pattern)
+			return compiled
+		})
 	}
 	return f
 }
+
+var patterns lazy.Memo[*regexp.Regexp]
 
 // Roomy reports whether the form allows enough values for one of them to be a canary.
 func (f Form) Roomy() bool {
