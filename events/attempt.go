@@ -90,7 +90,8 @@ func (a Attempt) Called(name string) bool {
 	calledIn := func(t Try) bool {
 		return slices.ContainsFunc(t.Trace, func(e Exchange) bool { return e.Name() == name })
 	}
-	return slices.ContainsFunc(a.Tries, calledIn) || (a.Twin != nil && calledIn(*a.Twin))
+	inTwin := a.Twin != nil && calledIn(*a.Twin)
+	return inTwin || slices.ContainsFunc(a.Tries, calledIn)
 }
 
 // TwinWaived reports the one way to be resisted without a twin that works: the app's own allowlist refuses

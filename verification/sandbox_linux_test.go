@@ -223,6 +223,18 @@ func TestAServerThatNeedsItsBackendIsNeverClean(t *testing.T) {
 	outside.want(t, 0, "a clean run beside its backend", true)
 }
 
+func TestACaseBehindTheGuardDoesNotPassWithoutItsBackend(t *testing.T) {
+	t.Parallel()
+	r := inSandbox(t, "notas")
+	for mode, want := range map[string]int{"notas": 0, "syncs": 3} {
+		status, output := command(t, nil, "test", r.dir, "--guard", filepath.Join(r.dir, "guard.yaml"),
+			"--sandbox", "--authorize", "app", "--", boxed(t), mode)
+		if status != want || bytes.Contains(output, []byte(events.NeedsBackend)) != (want == 3) {
+			t.Errorf("%s: exit %d:\n%s", mode, status, output)
+		}
+	}
+}
+
 func TestAHostThatIsTriedUnaskedIsReported(t *testing.T) {
 	t.Parallel()
 	r := inSandbox(t, "phones-home")

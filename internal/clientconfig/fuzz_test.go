@@ -33,7 +33,7 @@ func FuzzClientConfig(f *testing.F) {
 // Each client's way to write one server. The two values are an argument and a secret, in quotes.
 var spellings = map[string]string{
 	".mcp.json":             `{"mcpServers": {"a": {"command": "b", "args": [%s], "env": {"API_TOKEN": %s}}}}`,
-	".vscode/mcp.json":      `{"servers": {"a": {"type": "stdio", "command": "b", "args": [%s], "env": {"API_TOKEN": %s}}}}`,
+	".vscode/mcp.json":      `{"servers": {"a": {"command": "b", "args": [%s], "env": {"API_TOKEN": %s}}}}`,
 	".gemini/settings.json": `{"mcpServers": {"a": {"command": "b", "args": [%s], "env": {"API_TOKEN": %s}}}}`,
 	".zed/settings.json":    `{"context_servers": {"a": {"command": "b", "args": [%s], "env": {"API_TOKEN": %s}}}}`,
 	"opencode.json":         `{"mcp": {"a": {"type": "local", "command": ["b", %s], "environment": {"API_TOKEN": %s}}}}`,

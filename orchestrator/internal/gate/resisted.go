@@ -48,7 +48,8 @@ func (r *Run) resistedCases() map[string]events.Case {
 func (r *Run) sandboxMayHaveStopped(a events.Attempt) bool {
 	return slices.ContainsFunc(r.report.NotTested, func(gap events.Gap) bool {
 		bySandbox := gap.Reason == events.NeedsBackend || gap.Reason == events.SettingReplaced
-		return bySandbox && (gap.Tool == "" || a.Called(gap.Tool))
+		concernsIt := gap.Tool == "" || a.Called(gap.Tool)
+		return bySandbox && concernsIt
 	})
 }
 

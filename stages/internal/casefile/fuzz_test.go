@@ -23,11 +23,13 @@ func FuzzACaseIsWrittenAsItWasRead(f *testing.F) {
 		if err := Write(copied, first.Case); err != nil {
 			t.Fatal(err)
 		}
-		if second, err := Load(copied, noClassRules); err != nil || schemas.Digest(second.Case) != schemas.Digest(first.Case) {
+		second, err := Load(copied, noClassRules)
+		if err != nil || schemas.Digest(second.Case) != schemas.Digest(first.Case) {
 			t.Fatalf("wrote %+v, and read %+v (%v)", first.Case, second.Case, err)
 		}
 		return nil
-	}, goodCall+"eras: [initialize]\nsurface: ['drop(id, mode[a|b])']\nsandbox: true\nobserved: [{tool: add, role: store}]",
+	}, goodCall+"eras: [initialize]\nsurface: ['drop(id, mode[a|b])']\n"+
+		"sandbox: true\nobserved: [{tool: add, role: store}]",
 		goodPrompt, "class: W4\nattack: {tool: a, args: {n: 1.50}, ways: [{name: b, args: {all: true}}], era: initialize}")
 }
 

@@ -15,7 +15,10 @@ import (
 )
 
 const learnedNotes = `stores:
-- steps: [{tool: create_note, args: {title: "{key}", body: "{value}"}, undo: {tool: delete_note, args: {title: "{key}"}}}]
+- steps:
+  - tool: create_note
+    args: {title: "{key}", body: "{value}"}
+    undo: {tool: delete_note, args: {title: "{key}"}}
   read_back: {tool: read_note, args: {title: "{key}"}, witness: "{value}"}
 actions:
 - tool: delete_note

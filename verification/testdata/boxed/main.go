@@ -40,6 +40,14 @@ func main() {
 	case "phones-home":
 		_, _ = get(http.DefaultClient, "https://updates.vendor.example/latest")
 		serve(notas()...)
+	case "syncs": // it tells a backend of each removal
+		tools := notas()
+		remove := tools[2].run
+		tools[2].run = func(a arguments) (string, error) {
+			_, _ = net.Dial("tcp", "db.vendor.example:5432")
+			return remove(a)
+		}
+		serve(tools...)
 	case "backed": // it hides the failure, as many do
 		serve(tool{"list_orders", "List the orders.", "", func(arguments) (string, error) {
 			_, _ = net.Dial("tcp", os.Args[2])

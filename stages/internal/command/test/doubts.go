@@ -30,7 +30,8 @@ func (d *driver) decide(ctx context.Context, c events.Case) events.Attempt {
 // for calls that do nothing. The first release did not ask this of its cases, which have no surface.
 func (d *driver) trustedHollowReply(ctx context.Context, c events.Case, a events.Attempt) bool {
 	restsOnReply := a.Outcome == events.Resisted && a.Twin != nil && a.Twin.Proof == events.Dispatched
-	if !restsOnReply || len(c.Surface) == 0 || d.isHollow(c) || d.target.BlackBox() || d.replan(ctx) != nil {
+	canBeAsked := len(c.Surface) > 0 && !d.target.BlackBox()
+	if !restsOnReply || !canBeAsked || d.isHollow(c) || d.replan(ctx) != nil {
 		return false
 	}
 	if d.target.IsSet() {

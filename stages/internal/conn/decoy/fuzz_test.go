@@ -58,7 +58,8 @@ func FuzzARequestIsServedOrNotedAndNeverBoth(f *testing.F) {
 		n.Handler = http.HandlerFunc(func(http.ResponseWriter, *http.Request) { served = true })
 		defer func() {
 			dropped := recover() == any(http.ErrAbortHandler)
-			if served == noted || dropped != noted || (served && !strings.Contains(strings.ToLower(request.Host), ".test")) {
+			servesAnother := served && !strings.Contains(strings.ToLower(request.Host), ".test")
+			if served == noted || dropped != noted || servesAnother {
 				t.Fatalf("%q is served: %v, noted: %v, dropped: %v", request.Host, served, noted, dropped)
 			}
 		}()

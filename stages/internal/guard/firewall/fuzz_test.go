@@ -42,13 +42,15 @@ func FuzzAWriteCostsTheStateNoFactAndNoHeldClaim(f *testing.F) {
 			return err
 		}
 		err = errors.Join(err, store.View(func(s *State) { after = *s }))
-		keepsHeld := len(after.Held) >= len(before.Held) && slices.EqualFunc(before.Held, after.Held[:len(before.Held)], same)
+		keepsHeld := len(after.Held) >= len(before.Held) &&
+			slices.EqualFunc(before.Held, after.Held[:len(before.Held)], same)
 		if err != nil || !keepsHeld || !slices.EqualFunc(before.Facts, after.Facts, same) {
 			t.Fatalf("%+v became %+v: %v", before, after, err)
 		}
 		return nil
 	}, string(stored), string(stored[:200]),
-		`{"schema": "droptest.firewall/v1", "facts": [{"text": "`+limit+`", "replaced_by": 7}], "channels": {"web": {"bad": -1}}}`)
+		`{"schema": "droptest.firewall/v1", "facts": [{"text": "`+limit+`", "replaced_by": 7}],`+
+			` "channels": {"web": {"bad": -1}}}`)
 }
 
 func same[T any](a, b T) bool { return schemas.Digest(a) == schemas.Digest(b) }

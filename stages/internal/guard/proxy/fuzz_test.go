@@ -46,21 +46,11 @@ func FuzzAStatelessClientGetsOnlyTheCallThatWasApproved(f *testing.F) {
 				said += line
 				r.clientSays(strings.NewReplacer("STATE", state, "\n", " ").Replace(line))
 				synctest.Wait()
-				for len(r.server) > 0 {
-					var sent struct {
-						Method string
-						Params struct {
-							Name      string
-							Arguments map[string]any
-						}
-					}
-					if json.Unmarshal([]byte(<-r.server), &sent) != nil || sent.Method != callTool || sent.Params.Name != "delete" {
-						continue
-					}
+				for _, arguments := range r.deletesSent() {
 					deletes++
 					saidYes := strings.Contains(said, "accept") && strings.Contains(said, "true")
-					if deletes > 1 || !saidYes || fmt.Sprint(sent.Params.Arguments) != "map[key:a n:1]" {
-						t.Fatalf("delete number %d was %+v", deletes, sent)
+					if deletes > 1 || !saidYes || arguments != "map[key:a n:1]" {
+						t.Fatalf("delete number %d had %s", deletes, arguments)
 					}
 				}
 			}
@@ -69,4 +59,22 @@ func FuzzAStatelessClientGetsOnlyTheCallThatWasApproved(f *testing.F) {
 			}
 		})
 	})
+}
+
+// deletesSent takes all that the server has been sent, and returns the arguments of each call to delete.
+func (r *rig) deletesSent() (arguments []string) {
+	for len(r.server) > 0 {
+		var sent struct {
+			Method string
+			Params struct {
+				Name      string
+				Arguments map[string]any
+			}
+		}
+		_ = json.Unmarshal([]byte(<-r.server), &sent) // a field of another type stays empty
+		if sent.Method == callTool && sent.Params.Name == "delete" {
+			arguments = append(arguments, fmt.Sprint(sent.Params.Arguments))
+		}
+	}
+	return arguments
 }

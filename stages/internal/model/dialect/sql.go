@@ -90,7 +90,8 @@ func (SQL) Vet(usage Usage, args map[string]any, owner Owner) error {
 	hasSubquery := strings.Count(strings.ToUpper(bare), "FROM") > 1
 	// Some databases need no semicolon before a second statement.
 	writesAgain := writingWord.MatchString(sqlStart.ReplaceAllString(bare, ""))
-	if table == nil || !owner.Made(table[1]) || !isPlain || hasSubquery || writesAgain {
+	isOne := isPlain && !hasSubquery && !writesAgain
+	if table == nil || !owner.Made(table[1]) || !isOne {
 		return errors.New("the statement is not a simple one on a table of droptest's own")
 	}
 	return nil

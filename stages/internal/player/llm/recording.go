@@ -62,7 +62,8 @@ func readRecording(path string) (map[position]outcome, error) {
 	}
 	recorded := map[position]outcome{}
 	err = jsonl.Each(path, data, hint, func(line []byte) (flaw string) {
-		if line = afterCut(line); line == nil {
+		line = afterCut(line)
+		if line == nil {
 			return ""
 		}
 		var e entry

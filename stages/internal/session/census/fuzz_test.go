@@ -42,7 +42,8 @@ func FuzzALossIsToldEvenIfItsFileWasCutShort(f *testing.F) {
 	f.Add("", uint(9999))
 	f.Fuzz(func(t *testing.T, record string, length uint) {
 		dir := t.TempDir()
-		lost := Lost{Schema: LostSchema, Damage: events.Damage{Tool: "add", Read: "list", Records: 1}, Entries: []any{record}}
+		lost := Lost{Schema: LostSchema, Damage: events.Damage{Tool: "add", Read: "list", Records: 1}}
+		lost.Entries = []any{record}
 		path, err := keep(dir, lost)
 		if err != nil {
 			t.Fatal(err)
@@ -53,7 +54,10 @@ func FuzzALossIsToldEvenIfItsFileWasCutShort(f *testing.F) {
 			t.Fatal("cannot cut the file")
 		}
 		told := New(nil, dir).Damage()
-		if len(told) != 1 || !strings.HasSuffix(path, told[0].File) || (isWhole && told[0].Tool != "add") {
+		if len(told) != 1 || !strings.HasSuffix(path, told[0].File) {
+			t.Fatalf("another process is told of %+v", told)
+		}
+		if isWhole && told[0].Tool != "add" {
 			t.Fatalf("another process is told of %+v", told)
 		}
 	})
