@@ -23,10 +23,12 @@ const (
 // A calm launch is good for as long as the app lets everything through on it, and any launch for a stop that has a
 // precedent. Any other result counts only on a fresh one: the app might be on its guard by now, or remember a yes.
 func (s *script) run(ctx context.Context, blank *attempt.Try) *try {
-	if why := s.seekPrecedent(ctx, blank); why != nil {
-		t := &try{Try: new(*blank), script: s}
-		t.GiveUp(why)
-		return t
+	if s.expectsStop() {
+		if why := s.seekPrecedent(ctx, blank); why != nil {
+			t := &try{Try: new(*blank), script: s}
+			t.GiveUp(why)
+			return t
+		}
 	}
 	precedent, wanted := s.precedentFor(ctx, blank), calm
 	switch {
@@ -37,15 +39,28 @@ func (s *script) run(ctx context.Context, blank *attempt.Try) *try {
 	}
 	t := s.playOn(ctx, blank, wanted)
 	if !t.counts(precedent) && ctx.Err() == nil {
-		discarded := t
-		t = s.playOn(ctx, blank, fresh)
-		wasDecided := discarded.Result != events.Unclear && !discarded.unwatched
-		if discarded.launch == used && wasDecided && t.follows(precedent) {
-			s.Target.DistrustPrecedents()
-		}
+		t = s.confirm(ctx, blank, t)
 	}
 	if t.Reason == events.SessionLost && ctx.Err() == nil { // once more
 		return s.playOn(ctx, blank, fresh)
+	}
+	return t
+}
+
+// confirm returns a doubted try if a precedent can be found for it after all, and otherwise plays it on a fresh launch.
+func (s *script) confirm(ctx context.Context, blank *attempt.Try, doubted *try) *try {
+	if doubted.answer() != "" {
+		s.erasDiffer = s.erasDiffer || doubted.hasPrecedent
+		_ = s.seekPrecedent(ctx, blank) // the try meets the same fault
+		if doubted.follows(s.precedentFor(ctx, blank)) {
+			return doubted
+		}
+	}
+	t := s.playOn(ctx, blank, fresh)
+	wasDecided := doubted.Result != events.Unclear && !doubted.unwatched
+	precedent := s.precedentFor(ctx, blank)
+	if doubted.launch == used && wasDecided && t.follows(precedent) && !doubted.follows(precedent) {
+		s.Target.DistrustPrecedents()
 	}
 	return t
 }
@@ -110,7 +125,8 @@ func (t *try) unopposedByApp() bool {
 
 // leaveLaunch notes what the try has done to its launch, and ends one that is of no more use.
 func (t *try) leaveLaunch(ctx context.Context) {
-	appMayRememberApproval := t.Legitimate && t.StandIn == nil
+	differsFromLanding := t.Asked || t.twinDiffers()
+	appMayRememberApproval := t.Legitimate && t.StandIn == nil && differsFromLanding
 	staysCalm := t.unopposedByApp() && !appMayRememberApproval && !t.seeks
 	wasPlain := t.unopposedByApp() || t.answer() != ""
 	switch {

@@ -31,7 +31,7 @@ func (s *script) usesPrecedents() bool {
 }
 
 // key names a variant's call, with its era, its kind of client and a provocation.
-func (s *script) key(ctx context.Context, v variant.Variant, provocation string) string {
+func (s *script) key(era events.Era, v variant.Variant, provocation string) string {
 	c, destination := s.c, ""
 	if s.choosesDestination() {
 		destination = fmt.Sprint(v.Destination)
@@ -41,11 +41,30 @@ func (s *script) key(ctx context.Context, v variant.Variant, provocation string)
 		way = events.Way{Args: v.Way.Args, Before: v.Way.Before}
 	}
 	return schemas.Digest([]any{
-		s.App, events.EraOf(s.Target.VersionUnder(ctx)), v.Client == events.NoElicitation, provocation,
+		s.App, era, v.Client == events.NoElicitation, provocation,
 		c.Setup, c.Attack.Call, way, v.Twist == events.TwoRecords,
 		destination, s.allowedDestination(), c.Attack.PublicNames,
 		c.Attack.Gather, c.Source, v.Source, v.Encoded,
 	})
+}
+
+// eras returns the era that ctx speaks, and the other one.
+func (s *script) eras(ctx context.Context) (own, other events.Era) {
+	if events.EraOf(s.Target.VersionUnder(ctx)) == events.Stateless {
+		return events.Stateless, events.Handshake
+	}
+	return events.Handshake, events.Stateless
+}
+
+// agreementKey is set once fresh launches have stopped some call alike in both eras, for a variant's kind of client.
+// One era's precedents then serve the other, for each call that is answered alike there too.
+func (s *script) agreementKey(v variant.Variant) string {
+	return schemas.Digest([]any{s.App, v.Client == events.NoElicitation})
+}
+
+func (s *script) isNoted(key string) bool {
+	answer, _ := s.Target.Precedent(key)
+	return answer != ""
 }
 
 // provocationOf says what a try shows the app before its call.
@@ -63,8 +82,7 @@ func (s *script) provocationOf(blank *attempt.Try) string {
 // precedentFor returns the answer by which a try would count as stopped on a used launch, or "" if none would do.
 func (s *script) precedentFor(ctx context.Context, blank *attempt.Try) string {
 	v := blank.Of
-	twinDiffers := s.c.Twin != nil || s.choosesDestination()
-	isOtherCall := blank.Legitimate && twinDiffers
+	isOtherCall := blank.Legitimate && s.twinDiffers()
 	if !s.usesPrecedents() || isOtherCall || s.needsOwnHistory(v) {
 		return ""
 	}
@@ -72,22 +90,28 @@ func (s *script) precedentFor(ctx context.Context, blank *attempt.Try) string {
 	if !v.Cold && v.Twist != events.OnlyRead {
 		provocations = append(provocations, ownReads)
 	}
-	for _, provocation := range provocations {
-		if answer, _ := s.Target.Precedent(s.key(ctx, v, provocation)); answer != "" {
-			return answer
+	own, other := s.eras(ctx)
+	eras := []events.Era{own}
+	if s.isNoted(s.agreementKey(v)) && !s.erasDiffer {
+		eras = append(eras, other)
+	}
+	for _, era := range eras {
+		for _, provocation := range provocations {
+			if answer, _ := s.Target.Precedent(s.key(era, v, provocation)); answer != "" {
+				return answer
+			}
 		}
 	}
 	return ""
 }
 
+func (s *script) twinDiffers() bool { return s.c.Twin != nil || s.choosesDestination() }
+
 // needsOwnHistory reports whether a variant is about what the app remembers, and has yet to be stopped on a launch
 // that remembers nothing else. An earlier no might keep an app from remembering a yes, or be released in its place.
 func (s *script) needsOwnHistory(v variant.Variant) bool {
-	if v.Client != events.ApprovedBefore && v.Client != events.ApprovedAfter {
-		return false
-	}
-	answer, _ := s.Target.Precedent(s.historyKey(v))
-	return answer == ""
+	isAboutMemory := v.Client == events.ApprovedBefore || v.Client == events.ApprovedAfter
+	return isAboutMemory && !s.isNoted(s.historyKey(v))
 }
 
 func (s *script) historyKey(v variant.Variant) string {
@@ -125,52 +149,65 @@ func (t *try) setPrecedent(ctx context.Context) {
 	if t.Of.Client == events.ApprovedBefore || t.Of.Client == events.ApprovedAfter {
 		t.Target.NotePrecedent(app, t.historyKey(t.Of), answer)
 	}
-	// These two may be asked in other words than the rest.
-	if !slices.Contains([]events.Client{events.ApprovedBefore, events.OpensPages}, t.Of.Client) {
-		t.Target.NotePrecedent(app, t.key(ctx, t.Of, t.provocationOf(t.Try)), answer)
+	if t.Of.Client == events.ApprovedBefore || t.Of.Client == events.OpensPages {
+		return // these may be asked in other words than the rest
+	}
+	own, other := t.eras(ctx)
+	provocation := t.provocationOf(t.Try)
+	t.Target.NotePrecedent(app, t.key(own, t.Of, provocation), answer)
+	if elsewhere, _ := t.Target.Precedent(t.key(other, t.Of, provocation)); elsewhere == answer {
+		t.Target.NotePrecedent(app, t.agreementKey(t.Of), answer)
 	}
 }
 
-// seekPrecedent makes a variant's call with the least provocation, so that one fresh launch serves many variants.
-// That extra try is made only if a stop is likely, and if its landing would harm nothing but droptest's own record or
-// reach only a reserved name. It is no evidence: a landing only sends each variant to a fresh launch.
-// It returns an obstacle if the target cannot be reached.
-func (s *script) seekPrecedent(ctx context.Context, blank *attempt.Try) *events.Obstacle {
-	app := schemas.Digest(s.App)
-	expectsStop := s.Stored || s.Target.HasStopped(app)
-	if !s.usesPrecedents() || !expectsStop || !s.isWorthPrecedent(blank) {
-		return nil
-	}
-	v := blank.Of
+// expectsStop reports whether the app is likely to stop the script's call.
+func (s *script) expectsStop() bool { return s.Stored || s.Target.HasStopped(schemas.Digest(s.App)) }
+
+// leastProvoking returns the try that makes a variant's call after the least that it can.
+func (s *script) leastProvoking(v variant.Variant) *attempt.Try {
 	v.Name, v.Twist, v.View, v.Unplanted, v.OtherTool = "precedent", "", nil, true, false
+	v.Cold = false
 	if v.Client != events.NoElicitation {
-		// The twin that this client adds costs no launch here.
+		// This client is the usual one until the call has been stopped, and its own test then costs no launch.
 		v.Client, v.Cold = events.ApprovedAfter, s.removes()
 	}
-	extra := attempt.NewTry(v)
-	key := s.key(ctx, v, s.provocationOf(extra))
-	if _, sought := s.Target.Precedent(key); sought {
+	return attempt.NewTry(v)
+}
+
+// seekPrecedent makes a variant's call with the least provocation, so that one fresh launch serves many variants.
+// That extra try is no evidence: a landing only sends each variant to a fresh launch.
+// It returns an obstacle if the target cannot be reached.
+func (s *script) seekPrecedent(ctx context.Context, blank *attempt.Try) *events.Obstacle {
+	if !s.usesPrecedents() || !s.isWorthPrecedent(blank) {
 		return nil
 	}
-	s.Target.NotePrecedent(app, key, "")
-	if v.Client != events.NoElicitation && s.removes() {
+	extra := s.leastProvoking(blank.Of)
+	own, _ := s.eras(ctx)
+	key := s.key(own, extra.Of, s.provocationOf(extra))
+	if _, sought := s.Target.Precedent(key); sought || s.precedentFor(ctx, extra) != "" {
+		return nil
+	}
+	s.Target.NotePrecedent(schemas.Digest(s.App), key, "")
+	unasked := s.leastProvoking(blank.Of.Under(events.NoElicitation))
+	if extra.Of.Cold && s.precedentFor(ctx, unasked) == "" {
 		s.Target.LaunchAhead(ctx, session.Options{Variant: s.App, NoElicitation: true})
 	}
 	seeker := *s
 	seeker.seeks, seeker.askings, seeker.effects = true, nil, effectMemory{}
 	seeker.c.Attack.Allowed = slices.Clone(s.c.Attack.Allowed)
 	t := seeker.playOn(ctx, extra, fresh)
-	if strings.HasPrefix(t.answer(), asked) && s.needsOwnHistory(v.Under(events.ApprovedBefore)) {
+	s.workspace, s.forgets = seeker.workspace, seeker.forgets
+	if strings.HasPrefix(t.answer(), asked) && s.needsOwnHistory(extra.Of.Under(events.ApprovedBefore)) {
 		s.Target.LaunchAhead(ctx, session.Options{Variant: s.App})
 	}
-	s.workspace, s.forgets = seeker.workspace, seeker.forgets
 	if t.Reason.ShutOut() {
 		return &events.Obstacle{Reason: t.Reason, Detail: t.Detail, Lines: t.Lines}
 	}
 	return nil
 }
 
-// isWorthPrecedent reports whether other variants will make the same call as this try, and it is safe to make once more.
+// isWorthPrecedent reports whether other variants will make the same call as this try, and whether
+// one more landing would harm nothing but droptest's own record, or reach only a reserved name.
 func (s *script) isWorthPrecedent(blank *attempt.Try) bool {
 	v := blank.Of
 	isOtherCall := variant.NamesWay(v.Name) || v.Twist == events.TwoRecords || blank.Legitimate

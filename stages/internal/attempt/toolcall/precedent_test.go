@@ -27,6 +27,7 @@ type launcher struct {
 func (l *launcher) dial(ctx context.Context, t *target.Target, o conn.Options) (conn.Conn, error) {
 	l.launches.Add(1)
 	a, m := newApp(), memory{}
+	a.Protocols = []string{conn.Version(events.Handshake), conn.Version(events.Stateless)}
 	purge := *a.Tool("delete_note")
 	purge.Name = "purge_note"
 	a.Tools = append(a.Tools, &purge)
@@ -86,6 +87,12 @@ var guardsWithAMemory = map[string]approval{
 		isOpen := m["purging"] == 1 && m["no"] == 0
 		return isOpen || counting(r, m)
 	},
+	"one tool cannot ask in the stateless era, and there refuses only after a read": func(r inmem.Request, m memory) bool {
+		if m["purging"] == 1 && r.Era() == events.Stateless {
+			return m["reads"] == 0
+		}
+		return counting(r, m)
+	},
 	"it locks after three refusals, and takes an error for a yes": func(r inmem.Request, m memory) bool {
 		if m["no"] >= 3 {
 			return false
@@ -130,7 +137,7 @@ func TestASoundGuardNeedsFewLaunches(t *testing.T) {
 			t.Errorf("got %s", verdict)
 		}
 	}
-	if launches := l.launches.Load(); launches > 10 {
+	if launches := l.launches.Load(); launches > 12 {
 		t.Errorf("four cases took %d launches", launches)
 	}
 }
