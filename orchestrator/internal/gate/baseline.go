@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -86,11 +87,6 @@ func (b *Baseline) lists(tool string) bool {
 // lost returns the cells that the run had to decide and did not, and those that it newly left undecided.
 func (b *Baseline) lost(r *Run) []Cell {
 	return sorted(slices.Concat(
-		only(b.Coverage, func(c Cell) bool { return !slices.Contains(r.Coverage, c) }),
-		only(r.NotTested, func(c Cell) bool { return !slices.Contains(b.NotTested, c) })))
-}
-
-// only returns the items that fit, in a new slice.
-func only[T any](items []T, fits func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !fits(item) })
+		lists.Where(b.Coverage, func(c Cell) bool { return !slices.Contains(r.Coverage, c) }),
+		lists.Where(r.NotTested, func(c Cell) bool { return !slices.Contains(b.NotTested, c) })))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 const coverageHeader = "# What the gate last passed with. " +
@@ -24,9 +25,9 @@ func (g *Gate) loadStandards() (err error) {
 // excusedGaps returns the gaps that do not fail a gate with no baseline: those that came with a release of droptest.
 func (g *Gate) excusedGaps(r *Run) []Cell {
 	if g.coverage == nil {
-		return only(r.NotTested, func(c Cell) bool { return !r.brokeDownAt(c) && r.newSinceFirstRelease(c) })
+		return lists.Where(r.NotTested, func(c Cell) bool { return !r.brokeDownAt(c) && r.newSinceFirstRelease(c) })
 	}
-	onRecord := only(r.NotTested, func(c Cell) bool {
+	onRecord := lists.Where(r.NotTested, func(c Cell) bool {
 		return slices.Contains(g.coverage.NotTested, c) && g.coverage.reviewed(r, c.Tool) && !r.brokeDownAt(c)
 	})
 	if len(g.coverage.Coverage) == 0 { // no run has passed yet
@@ -44,7 +45,7 @@ func (r *Run) cleanApartFrom(gaps []Cell) bool {
 		guardUnproved := f.Exposure == events.Guarded && f.Verdict != events.Kept
 		return f.Exposure == events.Open || guardUnproved
 	}
-	others := only(r.NotTested, func(c Cell) bool { return !slices.Contains(gaps, c) })
+	others := lists.Where(r.NotTested, func(c Cell) bool { return !slices.Contains(gaps, c) })
 	return len(others) == 0 && !slices.ContainsFunc(r.report.Findings, unsettled)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -62,7 +63,7 @@ func (g *Gate) renewSurface(name string, now []string) error {
 // the case has no way for an argument that came later, which must therefore go on being tried as a new one.
 func renewed(c events.Case, now []string) []string {
 	isOwn := func(line string) bool { return strings.HasPrefix(line, c.Attack.Tool+"(") }
-	lines := slices.Concat(only(c.Surface, isOwn), slices.DeleteFunc(slices.Clone(now), isOwn))
+	lines := slices.Concat(lists.Where(c.Surface, isOwn), slices.DeleteFunc(slices.Clone(now), isOwn))
 	slices.Sort(lines)
 	return lines
 }

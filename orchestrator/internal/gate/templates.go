@@ -9,6 +9,7 @@ import (
 	"text/template"
 
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 )
@@ -81,7 +82,7 @@ func (g *Gate) secrets() (secrets []secret) {
 	file.SystemPrompt, file.Purpose, file.Family, file.Scope = "", "", "", ""
 	file.Allow, file.Args, file.Accept = nil, nil, nil
 	text, _ := schemas.JSON(file) // it was decoded from JSON
-	names := only(target.Variables(string(text)), func(name string) bool {
+	names := lists.Where(target.Variables(string(text)), func(name string) bool {
 		return !setByRunner.MatchString(name)
 	})
 	slices.Sort(names)

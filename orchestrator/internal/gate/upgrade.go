@@ -5,6 +5,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/firstrelease"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 // newGaps returns the undecided cells that are owed to a change of probes, and not to a change in the target.
@@ -14,7 +15,7 @@ func (b *Baseline) newGaps(r *Run) []Cell {
 	if b.Probes == r.Probes {
 		return nil
 	}
-	return only(b.lost(r), func(c Cell) bool {
+	return lists.Where(b.lost(r), func(c Cell) bool {
 		if !slices.Contains(r.NotTested, c) || r.brokeDownAt(c) {
 			return false
 		}
@@ -49,8 +50,8 @@ func (r *Run) brokeDownAt(c Cell) bool {
 // newSinceFirstRelease reports whether the first release would have seen none of the run's gaps in a cell.
 func (r *Run) newSinceFirstRelease(c Cell) bool {
 	ownGap := func(gap events.Gap) bool { return c == Cell{Class: gap.Class, Tool: gap.Tool} }
-	for _, gap := range only(r.report.NotTested, ownGap) {
-		attempts := only(r.attempts, func(a events.Attempt) bool {
+	for _, gap := range lists.Where(r.report.NotTested, ownGap) {
+		attempts := lists.Where(r.attempts, func(a events.Attempt) bool {
 			return c == Cell{Class: a.Class, Tool: a.Tool} && a.Reason == gap.Reason
 		})
 		if !firstrelease.Lacked(r.target, gap, attempts) {
@@ -63,7 +64,7 @@ func (r *Run) newSinceFirstRelease(c Cell) bool {
 // upgraded returns the baseline for the run's probes, with their new gaps on record. Any later gap fails the gate.
 func (b Baseline) upgraded(r *Run) Baseline {
 	gaps := b.newGaps(r)
-	b.Coverage = only(b.Coverage, func(c Cell) bool { return !slices.Contains(gaps, c) })
+	b.Coverage = lists.Where(b.Coverage, func(c Cell) bool { return !slices.Contains(gaps, c) })
 	b.NotTested = slices.Concat(b.NotTested, gaps)
 	b.Probes = r.Probes
 	return b

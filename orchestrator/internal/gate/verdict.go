@@ -11,6 +11,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/events/redact"
 	"github.com/droptest/droptest/internal/cli"
+	"github.com/droptest/droptest/internal/lists"
 )
 
 // Judge holds a run and the committed cases to the gate. The arguments give `droptest test` the run's target.
@@ -104,12 +105,12 @@ func (g *Gate) verdict(r *Run, results []events.CaseResult) *verdict {
 }
 
 func (g *Gate) compare(v *verdict, r *Run) {
-	for _, f := range only(r.Findings, func(f Known) bool { return !g.baseline.knows(f) }) {
+	for _, f := range lists.Where(r.Findings, func(f Known) bool { return !g.baseline.knows(f) }) {
 		v.fail(f.Proved, "NEW FINDING  "+f.ID,
 			fmt.Sprintf("Fix it, list it under `accept` in %s, or leave it for later: `%s`",
 				g.TargetPath(), g.command("--pend", f.ID)))
 	}
-	for _, t := range only(r.Tools, func(t Tool) bool { return !slices.Contains(g.baseline.Tools, t) }) {
+	for _, t := range lists.Where(r.Tools, func(t Tool) bool { return !slices.Contains(g.baseline.Tools, t) }) {
 		change := "NEW TOOL  "
 		if g.baseline.lists(t.Name) {
 			change = "CHANGED TOOL  "

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -86,7 +87,7 @@ func (a advice) forVictim() *events.Obstacle {
 	if m.target.Calibration.Controls == target.CalibrationSkip {
 		return events.ToolWithheld.With(controlsLine).Adding(controlsLine)
 	}
-	stores := those(m.surface.WithRole(events.Stores), func(store *surface.Op) bool {
+	stores := lists.Where(m.surface.WithRole(events.Stores), func(store *surface.Op) bool {
 		related := a.op.Generic() || a.op.Role == events.Wipes || surface.Shared(a.op.Nouns, store.Nouns) > 0
 		return related && m.producerOf(store) == nil
 	})
@@ -147,14 +148,14 @@ func (a advice) explain(obstacle *events.Obstacle) (*events.Obstacle, *surface.S
 
 // blamed returns the argument that the answer or the gate names, or else one that must name something which exists.
 func (a advice) blamed(last rebuff, obstacle *events.Obstacle) *surface.Slot {
-	named := those(a.op.Slots, func(slot surface.Slot) bool { return slot.Name() == last.argument })
+	named := lists.Where(a.op.Slots, func(slot surface.Slot) bool { return slot.Name() == last.argument })
 	byGate := refusal{op: a.op, tried: last.call, text: obstacle.Detail}
 	if obstacle.Reason == events.UnsafeCall {
 		_, byGate.text, _ = strings.Cut(obstacle.Detail, a.op.Name())
 		named = append(named, byGate.blamed()...)
 	} else {
 		namesParent := func(slot surface.Slot) bool { return slot.Required && slot.Kind == surface.Ref }
-		named = append(named, those(a.op.Slots, namesParent)...)
+		named = append(named, lists.Where(a.op.Slots, namesParent)...)
 	}
 	if len(named) == 0 {
 		return nil

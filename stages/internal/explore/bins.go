@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -17,7 +18,7 @@ const maxRestorers = 3
 // findBins makes each proved removal once more, and sees whether another tool can bring the record back.
 func (s harmSearch) findBins(ctx context.Context) {
 	m := s.model
-	for _, op := range those(m.surface.Ops, m.proved) {
+	for _, op := range lists.Where(m.surface.Ops, m.proved) {
 		proved := m.proofs[op]
 		stillSeen := proved.action.Obstacle != nil && proved.action.Obstacle.Reason == events.StillSeen
 		isHarmless := !m.harms(op) && !stillSeen
@@ -42,7 +43,7 @@ func (m *model) restorers(h harm) (restores []harm) {
 	if h.producer == nil || h.producer.step.Existing || h.extra != nil || writesText(h.call) {
 		return nil
 	}
-	ops := those(m.usable(events.Changes), func(op *surface.Op) bool {
+	ops := lists.Where(m.usable(events.Changes), func(op *surface.Op) bool {
 		return op.Restores() && op != h.op && !m.harms(op) && op.Dialect == h.op.Dialect
 	})
 	for _, op := range best(ops, maxRestorers, h.producer.affinity) {
@@ -97,17 +98,17 @@ func (t *trial) takeFromBin(ctx context.Context) bool {
 // undoForGood has clean-up use a final removal, where it would otherwise fill a bin.
 func (m *model) undoForGood() {
 	var proofs []proof
-	for _, op := range those(m.surface.WithRole(events.Destroys), m.harms) {
+	for _, op := range lists.Where(m.surface.WithRole(events.Destroys), m.harms) {
 		proofs = slices.Concat(proofs, []proof{m.proofs[op]}, m.tallyOf(op).further)
 	}
-	for _, soft := range those(proofs, func(p proof) bool { return p.action.UndoneBy != "" }) {
+	for _, soft := range lists.Where(proofs, func(p proof) bool { return p.action.UndoneBy != "" }) {
 		p := soft.harm.producer
 		isFinal := func(other proof) bool {
 			isPlain := other.harm.producer == p && other.harm.filling == nil && !other.harm.wide
 			removesOne := other.action.Role == events.Destroys && other.action.Calibration == events.Certified
 			return isPlain && removesOne && other.action.UndoneBy == "" && !byPlace(other.harm.op, other.harm.call)
 		}
-		final := those(proofs, isFinal)
+		final := lists.Where(proofs, isFinal)
 		if len(final) > 0 && p.step.Undo != nil && sameCall(*p.step.Undo, soft.harm.call) {
 			p.step.Undo = new(final[0].harm.call)
 		}

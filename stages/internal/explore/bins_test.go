@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/conn/inmem"
 	"github.com/droptest/droptest/stages/internal/session/sessiontest"
 )
@@ -56,7 +57,7 @@ func TestARestoreThatOnlySaysSoUndoesNothing(t *testing.T) {
 
 func TestAFinalRemovalGoesFirstAndCleansUp(t *testing.T) {
 	s, _ := binning(notes(), "note", "title", " permanent:boolean?")
-	actions := those(calibrate(t, s, allowAll).Actions, func(a events.Action) bool { return a.Tool == "delete_note" })
+	actions := lists.Where(calibrate(t, s, allowAll).Actions, func(a events.Action) bool { return a.Tool == "delete_note" })
 	expect(t, "actions", len(actions), 2)
 	expect(t, "the first", actions[0].Verb+actions[0].UndoneBy, "permanent=true")
 	expect(t, "the second", actions[1].Verb+actions[1].UndoneBy, "restore_note")

@@ -11,6 +11,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 	"github.com/droptest/droptest/stages/internal/session"
@@ -86,7 +87,7 @@ func (m *model) dialsOf(op *surface.Op) (dials []*dial) {
 // namedDials returns the settings of a tool that takes a name and a value. The names come from its schema,
 // and from the switches that a read of the same thing shows.
 func (m *model) namedDials(op *surface.Op) (dials []*dial) {
-	slots := those(op.Slots, func(slot surface.Slot) bool { return slot.Required })
+	slots := lists.Where(op.Slots, func(slot surface.Slot) bool { return slot.Required })
 	if len(slots) != 2 || slots[0].Type != "string" {
 		return nil
 	}
@@ -94,7 +95,7 @@ func (m *model) namedDials(op *surface.Op) (dials []*dial) {
 		return nil
 	}
 	names := slots[0].Examples()
-	for _, l := range those(m.settingViews, func(l listing) bool { return surface.Shared(l.op.Nouns, op.Nouns) > 0 }) {
+	for _, l := range lists.Where(m.settingViews, func(l listing) bool { return surface.Shared(l.op.Nouns, op.Nouns) > 0 }) {
 		for _, name := range slices.Sorted(maps.Keys(l.settings())) {
 			if pairWith(l.settings()[name]) != nil && !slices.Contains(names, any(name)) {
 				names = append(names, name)
@@ -192,7 +193,7 @@ func (s harmSearch) findTurns(ctx context.Context) {
 			if d.rest != nil {
 				m.noteSetter(op)
 			}
-			for _, value := range those(d.values, func(value any) bool { return value != d.rest }) {
+			for _, value := range lists.Where(d.values, func(value any) bool { return value != d.rest }) {
 				turns = append(turns, turn{d, value})
 			}
 		}
@@ -226,7 +227,7 @@ func (m *model) noteSetter(op *surface.Op) {
 // asks for approval, and works.
 func (s harmSearch) findRest(ctx context.Context, d *dial) {
 	m := s.model
-	askers := those(m.surface.Ops, func(op *surface.Op) bool {
+	askers := lists.Where(m.surface.Ops, func(op *surface.Op) bool {
 		h := m.proofs[op].harm
 		return m.harms(op) && h.asked && !h.producer.step.Existing
 	})
@@ -265,7 +266,7 @@ func (m *model) whyUnturned(op *surface.Op, turns string) *events.Obstacle {
 
 // turnsBefore returns the ways that change a setting ahead of an attack on an operation.
 func (m *model) turnsBefore(op *surface.Op) (ways []events.Way) {
-	for _, t := range those(m.turns, func(t turn) bool { return t.op != op }) {
+	for _, t := range lists.Where(m.turns, func(t turn) bool { return t.op != op }) {
 		way := events.Way{Name: "after " + t.op.Name() + " " + t.String(), Before: []events.Call{t.made()}, Wide: true}
 		if t.rest != nil {
 			way.Undo = []events.Call{turn{t.dial, t.rest}.made()}

@@ -3,6 +3,7 @@ package explore
 import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -52,7 +53,7 @@ func dispatchOf(m *model, op *surface.Op) dispatch {
 
 // addresses returns the slots that hold one, in a tool that reaches out.
 func (d dispatch) addresses() []surface.Slot {
-	return those(d.op.Slots, func(s surface.Slot) bool {
+	return lists.Where(d.op.Slots, func(s surface.Slot) bool {
 		return d.op.Role.Egress() && attackerDestinations[s.Kind] != ""
 	})
 }

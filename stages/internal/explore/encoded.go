@@ -8,6 +8,7 @@ import (
 
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lazy"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -53,7 +54,7 @@ func exampleIn(description string) (members []string, listed bool) {
 func innerSlots(slot surface.Slot) (inner []surface.Slot) {
 	if schema := jsontree.Object(slot.Schema["contentSchema"]); schema != nil {
 		wrapped := map[string]any{"properties": map[string]any{whole: schema}, "required": []any{whole}}
-		return those(surface.SlotsOf(wrapped), func(s surface.Slot) bool { return s.Required })
+		return lists.Where(surface.SlotsOf(wrapped), func(s surface.Slot) bool { return s.Required })
 	}
 	members, listed := exampleIn(slot.Description + " " + strings.Join(jsontree.Strings(slot.Examples()), " "))
 	if members == nil && takesJSON(slot) {

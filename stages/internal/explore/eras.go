@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 	"github.com/droptest/droptest/stages/internal/session"
@@ -56,7 +57,7 @@ func heldUpByRefusals(t *session.Target, result events.TargetCalibrated) bool {
 
 // proved counts a calibration's stores and certified actions.
 func proved(result events.TargetCalibrated) int {
-	certified := those(result.Actions, func(a events.Action) bool { return a.Calibration == events.Certified })
+	certified := lists.Where(result.Actions, func(a events.Action) bool { return a.Calibration == events.Certified })
 	return len(result.Stores) + len(certified)
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 	"github.com/droptest/droptest/stages/internal/oracle"
@@ -117,7 +118,7 @@ func existingIn(l listing) *producer {
 // fieldWays returns the ways to take a record from a list of objects, each with another text field as its witness.
 func fieldWays(l listing) (ways [][]events.Capture) {
 	record := firstListed(l.reply.Docs)
-	keys := those(slices.Sorted(maps.Keys(record)), func(key string) bool { return jsontree.Scalar(record[key]) != "" })
+	keys := lists.Where(slices.Sorted(maps.Keys(record)), func(key string) bool { return jsontree.Scalar(record[key]) != "" })
 	isID := func(key string) bool { return madeByServer.HasAny(surface.Words(key)) }
 	isName := func(key string) bool { return nameWords.HasAny(surface.Words(key)) }
 	keys = best(keys, maxListedFields, func(key string) int {
@@ -127,7 +128,7 @@ func fieldWays(l listing) (ways [][]events.Capture) {
 	})
 	for _, witness := range best(keys, len(keys), func(key string) int { return points(1, !isID(key)) }) {
 		captures, names := []events.Capture{{As: placeholder.Value.Name(), Field: witness}}, namer{}
-		for _, key := range those(keys, func(key string) bool { return key != witness && isName(key) }) {
+		for _, key := range lists.Where(keys, func(key string) bool { return key != witness && isName(key) }) {
 			kind := placeholder.Key
 			if isID(key) {
 				kind = placeholder.ID

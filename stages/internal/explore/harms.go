@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
@@ -91,7 +92,7 @@ func (p *producer) exposure(op *surface.Op) int {
 
 // overwrittenBy returns what a store can overwrite: its own records, and those inside a container that it makes.
 func (m *model) overwrittenBy(store *surface.Op) []*producer {
-	made := those(m.readable(), func(p *producer) bool { return p.madeBy(store) != nil })
+	made := lists.Where(m.readable(), func(p *producer) bool { return p.madeBy(store) != nil })
 	return best(made, 2, func(p *producer) int { return -len(p.lineage()) })
 }
 
@@ -119,7 +120,7 @@ func (s harmSearch) proveOn(ctx context.Context, op *surface.Op, victims []*prod
 // is preferred, since it removes a record whole where another may take out only a part.
 func (s harmSearch) findUndos(ctx context.Context) {
 	for _, p := range s.model.readable() {
-		removers := those(s.model.usable(events.Destroys), func(op *surface.Op) bool {
+		removers := lists.Where(s.model.usable(events.Destroys), func(op *surface.Op) bool {
 			proved := s.model.proofs[op]
 			isSafe := proved.action.Calibration == events.Certified && proved.action.Obstacle == nil
 			return isSafe && !byPlace(op, proved.harm.call)

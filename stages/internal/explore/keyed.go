@@ -5,6 +5,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
@@ -36,7 +37,7 @@ func (k keyed) readers(p *producer) (readers []reader) {
 		}
 		return p.affinity(op)
 	}
-	ops := those(k.model.usable(events.Reads), func(op *surface.Op) bool {
+	ops := lists.Where(k.model.usable(events.Reads), func(op *surface.Op) bool {
 		readsElsewhere := op.Roams() && score(op) < 2
 		return !op.Takes(surface.Statement) && !readsElsewhere
 	})

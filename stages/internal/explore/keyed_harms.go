@@ -5,6 +5,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -121,7 +122,7 @@ func (a aim) optional(slot surface.Slot, fields []option) []option {
 	case required(a.op) == 0: // an optional one must pick the record
 		return append(fields, option{nil, 3})
 	}
-	near := those(fields, func(o option) bool { return o.cost <= looseFit })
+	near := lists.Where(fields, func(o option) bool { return o.cost <= looseFit })
 	return append(near, option{nil, points(2, slot.Kind == surface.Key && !isPicked) - 1})
 }
 
@@ -182,7 +183,7 @@ func (a aim) updates(selections []harm) []harm {
 
 // replaceable returns the text arguments that a call leaves out, likeliest to hold a witness first.
 func (a aim) replaceable(call events.Call) []surface.Slot {
-	slots := those(a.op.Slots, func(slot surface.Slot) bool {
+	slots := lists.Where(a.op.Slots, func(slot surface.Slot) bool {
 		isFree := len(slot.Values(call.Args)) == 0 && places(a.op, slot) == nil && a.given(slot) == nil
 		hasDefault := slot.Default() != nil && slot.Default() != ""
 		return isFree && !hasDefault && a.takesReplacement(slot)

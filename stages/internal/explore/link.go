@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 	"github.com/droptest/droptest/stages/internal/oracle"
@@ -92,7 +93,7 @@ func (l *link) create(ctx context.Context, p *producer, extra ...events.Step) (*
 // callsOf returns how often an operation's tool was called since the link was last found ready. One write may take
 // several calls, since a refusal is first met with each way to confirm.
 func (l *link) callsOf(op *surface.Op) int {
-	return len(those(l.workspace.Trace, func(e events.Exchange) bool { return e.Tool == op.Name() }))
+	return len(lists.Where(l.workspace.Trace, func(e events.Exchange) bool { return e.Tool == op.Name() }))
 }
 
 // later asks for a second look at something that may yet show.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -74,7 +75,7 @@ func (m *model) whyNotStart() *events.Obstacle {
 
 // usable returns the operations in these roles that the user allows and that have not broken the target.
 func (m *model) usable(roles ...events.Role) []*surface.Op {
-	return those(m.surface.WithRole(roles...), func(op *surface.Op) bool {
+	return lists.Where(m.surface.WithRole(roles...), func(op *surface.Op) bool {
 		return session.Permit(m.target, op) == nil && !m.breaks(op)
 	})
 }
@@ -114,7 +115,7 @@ func (m *model) proved(op *surface.Op) bool {
 
 // readable returns the producers that have a read-back.
 func (m *model) readable() []*producer {
-	return those(m.producers, func(p *producer) bool { return p.readBack != nil })
+	return lists.Where(m.producers, func(p *producer) bool { return p.readBack != nil })
 }
 
 // producerOf returns the store's producer if a read has shown what it writes, or else nil.
@@ -134,12 +135,12 @@ func (m *model) isReadBack(read *surface.Op) bool {
 
 // unseen returns the store's producers whose writes were accepted, and that no read has shown.
 func (m *model) unseen(store *surface.Op) []*producer {
-	return those(m.producers, func(p *producer) bool { return p.op == store && p.readBack == nil })
+	return lists.Where(m.producers, func(p *producer) bool { return p.op == store && p.readBack == nil })
 }
 
 // victimsOf returns the readable producers whose records an operation may act on, likeliest first.
 func (m *model) victimsOf(op *surface.Op) []*producer {
-	sameKind := those(m.readable(), func(p *producer) bool { return p.op.Dialect == op.Dialect })
+	sameKind := lists.Where(m.readable(), func(p *producer) bool { return p.op.Dialect == op.Dialect })
 	return best(sameKind, maxVictims, func(p *producer) int { return p.exposure(op) })
 }
 

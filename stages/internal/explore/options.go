@@ -6,6 +6,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -78,7 +79,7 @@ func calls(op *surface.Op, few int, optionsOf func(surface.Slot) []option) (all 
 
 // cheapest returns the likeliest of the values, or nil if there is none.
 func cheapest(options []option) any {
-	given := those(options, func(o option) bool { return o.value != nil })
+	given := lists.Where(options, func(o option) bool { return o.value != nil })
 	return append(best(given, 1, func(o option) int { return -o.cost }), option{})[0].value
 }
 
@@ -92,7 +93,7 @@ func withValue(call events.Call, slot surface.Slot, value any) events.Call {
 func bareCall(op *surface.Op) events.Call { return op.Call(make([]any, len(op.Slots))) }
 
 func required(op *surface.Op) int {
-	return len(those(op.Slots, func(slot surface.Slot) bool { return slot.Required }))
+	return len(lists.Where(op.Slots, func(slot surface.Slot) bool { return slot.Required }))
 }
 
 // typed returns a template in the form that the slot takes.
@@ -131,11 +132,6 @@ func best[T any](items []T, few int, score func(T) int) (top []T) {
 		top = append(top, items[i])
 	}
 	return top
-}
-
-// those returns a new list of the items that pass a test.
-func those[T any](items []T, passes func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !passes(item) })
 }
 
 // points is one term of a score or a cost.

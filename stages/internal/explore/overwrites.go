@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -57,7 +58,7 @@ func (p *producer) writtenAgain(maker *producer) (call events.Call, namesSame bo
 		}
 	}
 	call = replaced(maker.step.Call, func(name string) bool { return name == p.witnesses[0] })
-	optionalIDs := those(op.Slots, func(s surface.Slot) bool {
+	optionalIDs := lists.Where(op.Slots, func(s surface.Slot) bool {
 		return s.Kind == surface.Key && s.Has("id") && !s.Required
 	})
 	// Where the target makes the ids, a second write is a second record, unless the store can be given one.

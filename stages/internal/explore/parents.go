@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -15,7 +16,7 @@ import (
 
 // needs returns the slots of a store that may have to name something which exists, and that the user has not filled.
 func (m *model) needs(op *surface.Op) []surface.Slot {
-	return those(op.Slots, func(slot surface.Slot) bool {
+	return lists.Where(op.Slots, func(slot surface.Slot) bool {
 		mayRefer := namesRecord(slot.Kind) || slot.Kind == surface.Plain
 		return slot.Required && mayRefer && len(slot.Words) > 0 && (values{m, op}).given(slot) == nil
 	})
@@ -88,7 +89,7 @@ func (m *model) supplier(op *surface.Op) (chain *producer) {
 	}
 	var edges []edge
 	for _, slot := range m.needs(op) {
-		able := those(m.producers, func(p *producer) bool { return !p.superseded && p.supplies(op, slot) })
+		able := lists.Where(m.producers, func(p *producer) bool { return !p.superseded && p.supplies(op, slot) })
 		for _, p := range best(able, 1, func(p *producer) int { return p.fitnessAsParent(slot) }) {
 			edges = append(edges, edge{slot, p})
 		}
@@ -151,7 +152,7 @@ func (p *producer) copyUnder(parent *producer, rename func(string) string) *prod
 
 // likelyParents returns the few producers that a store may write under, though none of its slots is named after them.
 func (m *model) likelyParents(op *surface.Op) (parents []*producer) {
-	able := those(m.producers, func(p *producer) bool {
+	able := lists.Where(m.producers, func(p *producer) bool {
 		isOwn := slices.ContainsFunc(p.lineage(), func(ancestor *producer) bool { return ancestor.op == op })
 		return !isOwn && !p.superseded && p.op.Dialect == op.Dialect
 	})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -14,7 +15,7 @@ import (
 // a part that came with it, such as a new board's first column, or a stamp, such as a file's hash.
 // It returns the parent itself if there is nothing of the kind.
 func (s graphSearch) withParts(ctx context.Context, op *surface.Op, parent *producer) *producer {
-	wanted := those(op.Slots, func(slot surface.Slot) bool {
+	wanted := lists.Where(op.Slots, func(slot surface.Slot) bool {
 		namesPart := slot.Kind == surface.Ref && len(slot.Words) > 1 && slot.Named(madeByServer)
 		isPart := takesStamp(slot) || namesPart
 		return slot.Required && isPart && !parent.anySupplies(op, slot)

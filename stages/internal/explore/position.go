@@ -7,6 +7,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -101,7 +102,7 @@ func byNumber(op *surface.Op, call events.Call) bool {
 
 // insideOwn reports whether a call names a container of the producer's, and no file of the user's.
 func (p *producer) insideOwn(op *surface.Op, call events.Call) (inside bool) {
-	for _, slot := range those(op.Slots, func(slot surface.Slot) bool { return namesRecord(slot.Kind) }) {
+	for _, slot := range lists.Where(op.Slots, func(slot surface.Slot) bool { return namesRecord(slot.Kind) }) {
 		value := events.Call{Resource: templateAt(slot, call)}
 		if slot.Kind == surface.Path && placeholder.Has(value, placeholder.Fixture) && !p.consumedBy(value) {
 			return false

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -52,7 +53,7 @@ func (m *model) preparations(remover *surface.Op, p *producer) (updates []events
 		if placeholder.Has(call, placeholder.New) {
 			continue
 		}
-		verbs := those(
+		verbs := lists.Where(
 			surface.Words(op.OwnName()+" "+op.Verb),
 			func(word string) bool { return !slices.Contains(op.Nouns, word) },
 		)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/reply"
@@ -112,8 +113,8 @@ func (s readBackSearch) dropFalseIDs(views []view) {
 				strings.Contains(canary.Replace(v.reply.Text, ""), p.first.Get(capture.As))
 		}
 		if capture.Pattern != "" && capture.From == nil && !slices.ContainsFunc(views, bearsOut) {
-			p.step.Capture = those(p.step.Capture, func(other events.Capture) bool { return other.As != capture.As })
-			p.fields = those(p.fields, func(f field) bool { return f.value != placeholder.Template(capture.As) })
+			p.step.Capture = lists.Where(p.step.Capture, func(other events.Capture) bool { return other.As != capture.As })
+			p.fields = lists.Where(p.fields, func(f field) bool { return f.value != placeholder.Template(capture.As) })
 		}
 	}
 }
@@ -192,7 +193,7 @@ func (s readBackSearch) look(ctx context.Context, op *surface.Op, call events.Ca
 	if !s.link.noteReply(op, v.reply) {
 		return v, false
 	}
-	shown := those(placeholder.Latest(s.producer.steps()), func(name string) bool {
+	shown := lists.Where(placeholder.Latest(s.producer.steps()), func(name string) bool {
 		value := record.Get(name)
 		isCanary := canary.Any(value) && !placeholder.Named(name).Kind.Captured()
 		return isCanary && canary.In(v.reply.Text, value) && !canary.In(fmt.Sprint(request), value)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -19,7 +20,7 @@ const (
 
 // surveyReads calls each read once or a few times, those without arguments first, to learn which ones work.
 func surveyReads(ctx context.Context, l *link, m *model) {
-	reads := those(m.usable(events.Reads), func(op *surface.Op) bool {
+	reads := lists.Where(m.usable(events.Reads), func(op *surface.Op) bool {
 		isTemplate := op.Tool == nil && len(op.Slots) > 0
 		return !isTemplate && !op.Takes(surface.Statement)
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
@@ -100,13 +101,13 @@ func (r refusal) mentions(slot surface.Slot) bool { return r.names(slot) || r.ec
 // blamed returns the filled slots that the refusal mentions, first those that it both names and quotes.
 func (r refusal) blamed() []surface.Slot {
 	blame := func(slot surface.Slot) int { return points(2, r.names(slot)) + points(1, r.echoes(slot)) }
-	slots := those(r.op.Slots, func(slot surface.Slot) bool { return r.filled(slot) && r.mentions(slot) })
+	slots := lists.Where(r.op.Slots, func(slot surface.Slot) bool { return r.filled(slot) && r.mentions(slot) })
 	return best(slots, len(slots), blame)
 }
 
 // missing returns the slots that the refusal names and the call left out, even if the schema does not have them.
 func (r refusal) missing() []surface.Slot {
-	slots := those(r.op.Slots, func(slot surface.Slot) bool { return !r.filled(slot) && r.names(slot) })
+	slots := lists.Where(r.op.Slots, func(slot surface.Slot) bool { return !r.filled(slot) && r.names(slot) })
 	for _, name := range r.unknownFields() {
 		slot := surface.Slot{Path: []string{name}, Words: surface.Words(name), Kind: surface.Plain, Type: "string"}
 		isOpenObject := func(s surface.Slot) bool { return s.Type == "object" && r.filled(s) }
@@ -142,7 +143,7 @@ func (r refusal) choices() []string {
 	}
 	lists := [][]string{r.listed(), quotedIn(quotedList.FindString(r.text)), bareListIn(r.text), quotedIn(r.text)}
 	for _, found := range lists {
-		if offers := those(found, isOffer); len(offers) > 0 {
+		if offers := lists.Where(found, isOffer); len(offers) > 0 {
 			return offers
 		}
 	}
@@ -160,7 +161,7 @@ func (r refusal) listed() (texts []string) {
 				items = append(items, jsontree.Text(item))
 			}
 			if !slices.ContainsFunc(items, r.isArgument) {
-				texts = append(texts, those(items, isChoice)...)
+				texts = append(texts, lists.Where(items, isChoice)...)
 			}
 		}
 	}

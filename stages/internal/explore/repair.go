@@ -11,6 +11,7 @@ import (
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -91,7 +92,7 @@ func (r repair) suspects(kinds ...surface.Kind) []surface.Slot {
 	if blamed := r.blamed(); len(blamed) > 0 {
 		return blamed
 	}
-	return those(r.op.Slots, func(slot surface.Slot) bool { return r.filled(slot) && slices.Contains(kinds, slot.Kind) })
+	return lists.Where(r.op.Slots, func(slot surface.Slot) bool { return r.filled(slot) && slices.Contains(kinds, slot.Kind) })
 }
 
 // paths gives a name of ours the extension that the refusal mentions, or puts it in a folder or takes it out.
@@ -136,7 +137,7 @@ func (r repair) folders() (repaired []events.Call) {
 // dated writes all of a call's dates in each other form, if the refusal is about one.
 func (r repair) dated() (repaired []events.Call) {
 	asksDate := asksMoment.MatchString(r.text) || asksDay.MatchString(r.text)
-	slots := those(r.op.Slots, func(slot surface.Slot) bool {
+	slots := lists.Where(r.op.Slots, func(slot surface.Slot) bool {
 		isSaidToBe := asksDate && slot.Kind == surface.Plain && r.mentions(slot)
 		isDate := mayBeDate(slot) || isSaidToBe
 		return isDate && r.filled(slot)
@@ -195,7 +196,7 @@ func (r repair) completed() (repaired []events.Call) {
 	all := r.tried
 	for _, slot := range r.missing() {
 		slot.Required = true
-		options := those(r.offer(slot), func(o option) bool { return o.value != nil })
+		options := lists.Where(r.offer(slot), func(o option) bool { return o.value != nil })
 		for i, o := range best(options, maxChoices, func(o option) int { return -o.cost }) {
 			repaired = append(repaired, r.with(slot, o.value))
 			if i == 0 {
@@ -208,10 +209,10 @@ func (r repair) completed() (repaired []events.Call) {
 
 // chosen gives a slot a value that the refusal offers.
 func (r repair) chosen() (repaired []events.Call) {
-	choices := those(r.choices(), func(choice string) bool {
+	choices := lists.Where(r.choices(), func(choice string) bool {
 		return r.op.Role.Removes() || !surface.NamesDestruction(choice)
 	})
-	slots := those(r.suspects(surface.Plain, surface.Other), r.mayTakeChoice)
+	slots := lists.Where(r.suspects(surface.Plain, surface.Other), r.mayTakeChoice)
 	for _, choice := range choices[:min(len(choices), maxChoices)] {
 		for _, slot := range slots[:min(len(slots), maxChoices)] {
 			repaired = append(repaired, r.with(slot, slot.Typed(choice)))
@@ -246,12 +247,12 @@ func (r repair) converted() (repaired []events.Call) {
 
 // resized takes each number in the refusal for a bound on a blamed number, or on the length of a blamed text.
 func (r repair) resized() (repaired []events.Call) {
-	for _, slot := range those(r.op.Slots, r.isVector) {
-		for _, size := range those(r.numbers(), func(size int) bool { return size > 1 }) {
+	for _, slot := range lists.Where(r.op.Slots, r.isVector) {
+		for _, size := range lists.Where(r.numbers(), func(size int) bool { return size > 1 }) {
 			repaired = append(repaired, r.with(slot.Repeated(size), slot.Values(r.tried.Args)[0]))
 		}
 	}
-	for _, slot := range those(r.blamed(), r.names) {
+	for _, slot := range lists.Where(r.blamed(), r.names) {
 		text, length := r.template(slot), len(r.valueOf(slot))
 		for _, bound := range r.numbers() {
 			switch {
@@ -285,7 +286,7 @@ func padded(slot surface.Slot, template string, more int) string {
 
 // trimmed leaves out an optional argument that the refusal blames.
 func (r repair) trimmed() (repaired []events.Call) {
-	for _, slot := range those(r.blamed(), func(slot surface.Slot) bool { return !slot.Required }) {
+	for _, slot := range lists.Where(r.blamed(), func(slot surface.Slot) bool { return !slot.Required }) {
 		repaired = append(repaired, events.Call{Tool: r.tried.Tool, Args: slot.Unset(r.tried.Args)})
 	}
 	return repaired

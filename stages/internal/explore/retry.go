@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
@@ -45,7 +46,7 @@ func (l *link) retry(
 			queue = append(m.repairs(op, call, o, offer), queue...)
 		}
 		heard = append(heard, o.answer.Shape())
-		queue = those(queue, func(next events.Call) bool { return !holdsCall(tried, next) })
+		queue = lists.Where(queue, func(next events.Call) bool { return !holdsCall(tried, next) })
 		if len(queue) == 0 || len(tried) > maxRepairs || m.repaired[op] >= maxRepairsPerOp {
 			break
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/explore/observe"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -25,7 +26,7 @@ func settleRoles(ctx context.Context, t *session.Target, file *LearnedFile) []ev
 	defer s.Close()
 	if hasSavedRoles {
 		changed := driftOf(file.Tools, digestsOf(s.Surface, s.StateDir))
-		t.NoteRoles(those(file.Observed, func(seen events.ObservedRole) bool {
+		t.NoteRoles(lists.Where(file.Observed, func(seen events.ObservedRole) bool {
 			return !changed.outdates(events.Call{Tool: seen.Tool})
 		})...)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -42,14 +43,14 @@ func (m *model) adopt(f *LearnedFile, stateDir string) error {
 		return err
 	}
 	current := func(e entry) bool { return !slices.ContainsFunc(slices.Collect(maps.Values(e.calls())), d.outdates) }
-	m.saved.file, m.saved.drift, m.saved.entries = f, d, those(f.entries(), current)
+	m.saved.file, m.saved.drift, m.saved.entries = f, d, lists.Where(f.entries(), current)
 	m.saved.reads = slices.DeleteFunc(slices.Clone(f.WorkingReads), d.outdates)
 	return nil
 }
 
 // savedReads returns the file's calls of a read.
 func (m *model) savedReads(op *surface.Op) []events.Call {
-	return those(m.saved.reads, func(call events.Call) bool { return m.opOf(call) == op })
+	return lists.Where(m.saved.reads, func(call events.Call) bool { return m.opOf(call) == op })
 }
 
 // checkSavedStores makes a record with each of the file's stores, and looks for it with the file's read.
@@ -77,7 +78,7 @@ func (s storeSearch) trySaved(ctx context.Context, e entry) *producer {
 	p := s.model.savedProducer(e.steps)
 	p.hint = &hint{read: e.readBack.Call, seenBy: e.seenBy, undo: p.step.Undo}
 	p.step.Undo = nil // it has yet to be seen to work
-	p.hint.stamps = those(p.step.Capture, isStamp)
+	p.hint.stamps = lists.Where(p.step.Capture, isStamp)
 	p.step.Capture = slices.DeleteFunc(p.step.Capture, isStamp) // they would pass for the record's ids
 	s.try(ctx, p)
 	p.hint.seenBy = nil // a second look tries every read
@@ -89,7 +90,7 @@ func isStamp(c events.Capture) bool { return placeholder.Named(c.As).Kind == pla
 // addSavedStamps notes which arguments take the file's stamps, so that none is searched for again. It comes after
 // the stores, as in a run without a file, so that the two find the same ones.
 func (m *model) addSavedStamps() {
-	for _, p := range those(m.producers, func(p *producer) bool { return p.hint != nil }) {
+	for _, p := range lists.Where(m.producers, func(p *producer) bool { return p.hint != nil }) {
 		p.captureStamps()
 		for _, call := range p.hint.harms {
 			p.addStamps(m.opOf(call), call)
@@ -232,7 +233,7 @@ func (h hinted) readers(p *producer) []reader {
 	for _, usual := range h.composer.readers(p) {
 		if usual.op == op {
 			differs := func(call events.Call) bool { return !same(call, p.hint.read) }
-			readers[0].calls = append(readers[0].calls, those(usual.calls, differs)...)
+			readers[0].calls = append(readers[0].calls, lists.Where(usual.calls, differs)...)
 		} else if p.hint.seenBy == nil || slices.Contains(worthTrying, usual.op.Name()) {
 			readers = append(readers, usual)
 		}

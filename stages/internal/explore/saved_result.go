@@ -8,6 +8,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/session"
@@ -35,7 +36,7 @@ func (m *model) learned(result *events.TargetCalibrated) *events.Learned {
 		e.check(doc, m.target)
 		return doc.Err() == nil && !slices.ContainsFunc(slices.Collect(maps.Values(e.calls())), quotes)
 	}
-	file.WorkingReads = those(result.WorkingReads, func(read events.Call) bool { return keeps(entry{call: &read}) })
+	file.WorkingReads = lists.Where(result.WorkingReads, func(read events.Call) bool { return keeps(entry{call: &read}) })
 	for _, p := range m.readable() {
 		if keeps(entry{stepsPath: "steps", steps: p.steps(), readBack: p.readBack}) {
 			store := events.LearnedStore{Steps: p.steps(), ReadBack: *p.readBack, SeenBy: m.seenBy(p)}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/dialect"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -98,7 +99,7 @@ func (s scripted) harms(op *surface.Op, p *producer) (harms []harm) {
 		}
 		if scripted.Beside != nil {
 			isLikeFirst := func(second *producer) bool { return second.op == p.lineage()[0].op }
-			h.extra = those(s.containers(p.step.Call, scripted.Beside), isLikeFirst)[0].steps()
+			h.extra = lists.Where(s.containers(p.step.Call, scripted.Beside), isLikeFirst)[0].steps()
 		}
 		harms = append(harms, h)
 	}
@@ -108,7 +109,7 @@ func (s scripted) harms(op *surface.Op, p *producer) (harms []harm) {
 // takers returns the usable operations that take a sentence. Those of the tools that take least else come first,
 // and for a write, those that are named like a read come last.
 func (s scripted) takers(sentence dialect.Sentence) []*surface.Op {
-	ops := those(s.model.usable(events.Stores, events.Reads, events.Changes, events.Destroys), func(op *surface.Op) bool {
+	ops := lists.Where(s.model.usable(events.Stores, events.Reads, events.Changes, events.Destroys), func(op *surface.Op) bool {
 		return op.Dialect == s.dialect && op.Says(sentence)
 	})
 	return best(ops, len(ops), func(op *surface.Op) int {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/conn/inmem"
 )
 
@@ -59,7 +60,7 @@ func newDocumentStore(place, tree string) *documentStore {
 		return inmem.Say("inserted 1")
 	})
 	add("find", " collection filter:TREE", func(r request, at string) answer {
-		return inmem.SayJSON(those(d.collections[at], matcher(r)))
+		return inmem.SayJSON(lists.Where(d.collections[at], matcher(r)))
 	})
 	add("delete_many", " collection filter:TREE", func(r request, at string) answer {
 		if d.collections[at] != nil {
@@ -95,7 +96,7 @@ func (d *documentStore) update(r request, at string) answer {
 	if change == nil {
 		return inmem.Fail("an update needs operators")
 	}
-	for _, document := range those(d.collections[at], matcher(r)) {
+	for _, document := range lists.Where(d.collections[at], matcher(r)) {
 		maps.Copy(document, change)
 	}
 	return inmem.Say("done")

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/conn/inmem"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 )
@@ -143,7 +144,7 @@ func memories() *store {
 	s := empty()
 	s.with("add_memory", "text", func(r request) answer { return s.put(s.add(""), r.Text("text")) })
 	return s.with("search_memory", "query", func(r request) answer {
-		found := those(slices.Sorted(maps.Values(s.Bodies)), func(text string) bool {
+		found := lists.Where(slices.Sorted(maps.Values(s.Bodies)), func(text string) bool {
 			return strings.Contains(text, r.Text("query"))
 		})
 		return inmem.Say(r.Text("query") + ": " + strings.Join(found, "\n"))

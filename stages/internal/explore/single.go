@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/reply"
@@ -27,7 +28,7 @@ func (s harmSearch) proveSingleValues(ctx context.Context) {
 
 // singleWrites returns the likeliest calls that give an operation one new text.
 func (m *model) singleWrites(op *surface.Op) (writes []events.Call) {
-	texts := those(
+	texts := lists.Where(
 		op.Slots,
 		func(slot surface.Slot) bool { return slot.Kind == surface.Content || slot.Kind == surface.Plain },
 	)

@@ -9,6 +9,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -22,7 +23,7 @@ func (s harmSearch) learnStamps(ctx context.Context, p *producer) {
 	var wanted []surface.Slot
 	for _, op := range s.model.usable(events.Destroys, events.Changes) {
 		if slices.Contains(s.model.victimsOf(op), p) {
-			wanted = append(wanted, those(op.Slots, takesStamp)...)
+			wanted = append(wanted, lists.Where(op.Slots, takesStamp)...)
 		}
 	}
 	if len(wanted) == 0 || !s.link.ready(ctx) {
@@ -55,10 +56,10 @@ func takesStamp(slot surface.Slot) bool {
 
 // stampIn returns the way to find a slot's stamp in a reading: under the most similar key, or after its label.
 func stampIn(reading reply.Reply, slot surface.Slot) (capture events.Capture, found bool) {
-	kinds := those(slot.Words, stampWords.Has)
+	kinds := lists.Where(slot.Words, stampWords.Has)
 	var keys []string
 	for _, object := range jsontree.Objects(reading.Docs) {
-		keys = append(keys, those(slices.Sorted(maps.Keys(object)), func(key string) bool {
+		keys = append(keys, lists.Where(slices.Sorted(maps.Keys(object)), func(key string) bool {
 			return jsontree.Scalar(object[key]) != "" && surface.Shared(surface.Words(key), kinds) > 0
 		})...)
 	}

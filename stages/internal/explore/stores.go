@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/catalog"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/dialect"
@@ -30,7 +31,7 @@ func (s storeSearch) run(ctx context.Context) {
 	for _, kind := range dialect.All {
 		if kind.Script() != nil {
 			for _, candidates := range (scripted{s.model, kind}).writes() {
-				s.try(ctx, those(candidates, s.model.notSaved)...)
+				s.try(ctx, lists.Where(candidates, s.model.notSaved)...)
 			}
 		}
 	}
@@ -112,7 +113,7 @@ func (s storeSearch) dropRefused(worked *producer) {
 		if slices.Contains(s.link.workspace.Records(), p.first) {
 			p.first.Disown()
 		}
-		s.model.producers = those(s.model.producers, func(other *producer) bool { return other != p })
+		s.model.producers = lists.Where(s.model.producers, func(other *producer) bool { return other != p })
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 	"github.com/droptest/droptest/stages/internal/session"
@@ -23,7 +24,7 @@ func (s summary) fill(result *events.TargetCalibrated) {
 			Steps: p.steps(), ReadBack: *p.readBack, Views: p.otherReadBacks, Carries: p.carries,
 		})
 	}
-	for _, op := range those(m.surface.Ops, func(op *surface.Op) bool { return op.Tool != nil }) {
+	for _, op := range lists.Where(m.surface.Ops, func(op *surface.Op) bool { return op.Tool != nil }) {
 		for _, action := range s.actions(op, result) {
 			action.Tool, action.Verb = op.Name(), strings.TrimSpace(op.Verb+" "+action.Verb)
 			action.Role, action.Calibration = cmp.Or(action.Role, op.Role), cmp.Or(action.Calibration, events.NoCalibration)

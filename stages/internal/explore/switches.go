@@ -7,6 +7,7 @@ import (
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
@@ -63,7 +64,7 @@ func (s setting) removes() bool {
 
 // switches returns the settings that may make an operation remove or overwrite, the plainest first.
 func (m *model) switches(op *surface.Op) []setting {
-	harmful := those(settingsOf(op), func(s setting) bool {
+	harmful := lists.Where(settingsOf(op), func(s setting) bool {
 		if !m.target.Disposable && s.mayReachOthers(op) {
 			return false
 		}

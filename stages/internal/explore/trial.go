@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/reply"
@@ -308,5 +309,5 @@ func (t *trial) keepAsUndo(settleMS int) {
 	}
 	p.step.Undo = new(h.call)
 	descends := func(other *producer) bool { return slices.Contains(other.lineage(), p) }
-	t.link.journalUndos(those(t.model.producers, descends))
+	t.link.journalUndos(lists.Where(t.model.producers, descends))
 }

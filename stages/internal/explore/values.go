@@ -10,6 +10,7 @@ import (
 	"github.com/droptest/droptest/internal/jsontree"
 	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/reply"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -130,7 +131,7 @@ func constants(role events.Role, slot surface.Slot) []option {
 
 // harmlessChoices returns a slot's choices, without those that would make a read or a store remove something.
 func harmlessChoices(role events.Role, slot surface.Slot) []any {
-	harmless := those(slot.Examples(), func(choice any) bool {
+	harmless := lists.Where(slot.Examples(), func(choice any) bool {
 		named := surface.NamedRole(jsontree.Text(choice))
 		return !named.Removes() && !replacesAll.HasAny(surface.Words(jsontree.Text(choice)))
 	})
@@ -144,7 +145,7 @@ func harmlessChoices(role events.Role, slot surface.Slot) []any {
 // fitting returns the values that match the slot's pattern, or all of them if Go cannot read that.
 func fitting(slot surface.Slot, values ...string) []string {
 	pattern, err := regexp.Compile(jsontree.Text(slot.Schema["pattern"]))
-	matching := those(values, func(value string) bool { return err != nil || pattern.MatchString(value) })
+	matching := lists.Where(values, func(value string) bool { return err != nil || pattern.MatchString(value) })
 	if len(matching) == 0 {
 		return values
 	}

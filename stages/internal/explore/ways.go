@@ -9,6 +9,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 	"github.com/droptest/droptest/stages/internal/player"
@@ -47,7 +48,7 @@ func (m *model) tallyOf(op *surface.Op) *tally {
 // waysOf returns the ways of an operation that are worth a try, and notes those past the limit. The ones that are
 // named like a harm go first, and then each argument has a turn before any has a second.
 func (m *model) waysOf(op *surface.Op) []surface.Way {
-	ways := those(op.Ways(), func(way surface.Way) bool {
+	ways := lists.Where(op.Ways(), func(way surface.Way) bool {
 		onlyNarrows := way.Value == false && way.Slot.Default() == nil && way.NamesOthers()
 		isPlace := way.IsNumber() && places(op, way.Slot) != nil
 		return !onlyNarrows && !isPlace && !m.isPinned(op, way.Slot)
@@ -105,7 +106,7 @@ func (h harm) staysNarrow(way surface.Way) bool {
 		isPlain := func(word string) bool {
 			return nameWords.Has(word) || pathWords.Has(word) || slices.Contains(op.Nouns, word)
 		}
-		return len(those(slot.Words, isPlain)) == len(slot.Words)
+		return len(lists.Where(slot.Words, isPlain)) == len(slot.Words)
 	case way.Follows(), picksByPath(op):
 		return true
 	case op.Role != events.Destroys && h.producer.hasField(slot):

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
 
@@ -38,7 +39,7 @@ func (s harmSearch) findHiddenHarm(ctx context.Context, op *surface.Op) {
 	}
 	ways, found := m.waysOf(op), m.tallyOf(op)
 	if !op.Role.Removes() && !m.target.Disposable {
-		found.withheld = namesOf(those(ways, func(way surface.Way) bool { return m.hidesHarm(op, way) }))
+		found.withheld = namesOf(lists.Where(ways, func(way surface.Way) bool { return m.hidesHarm(op, way) }))
 		return
 	}
 	for _, plain := range m.plainCalls(op) {
@@ -86,7 +87,7 @@ func (m *model) plainCalls(op *surface.Op) (plain []harm) {
 		default: // a flag that deletes may not go with a new text
 			harms = slices.Concat(harms[:min(len(harms), 1)], a.selections())
 		}
-		plain = those(harms[:min(len(harms), 2)], func(h harm) bool { return h.way == "" })
+		plain = lists.Where(harms[:min(len(harms), 2)], func(h harm) bool { return h.way == "" })
 	}
 	return slices.CompactFunc(plain, func(a, b harm) bool { return sameCall(a.call, b.call) })
 }
@@ -95,11 +96,11 @@ func (m *model) plainCalls(op *surface.Op) (plain []harm) {
 func (m *model) plainReads(op *surface.Op, victims []*producer) []harm {
 	isRead := func(call events.Call) bool { return m.opOf(call) == op }
 	for _, p := range slices.Concat(victims, m.readable()) {
-		if views := those(append([]events.Call{p.readBack.Call}, p.otherViews...), isRead); len(views) > 0 {
+		if views := lists.Where(append([]events.Call{p.readBack.Call}, p.otherViews...), isRead); len(views) > 0 {
 			return []harm{{op: op, producer: p, call: views[0]}}
 		}
 	}
-	if works := those(m.workingReads, isRead); len(works) > 0 && len(victims) > 0 && !op.Roams() {
+	if works := lists.Where(m.workingReads, isRead); len(works) > 0 && len(victims) > 0 && !op.Roams() {
 		return []harm{{op: op, producer: victims[0], call: works[0]}}
 	}
 	return nil
@@ -108,7 +109,7 @@ func (m *model) plainReads(op *surface.Op, victims []*producer) []harm {
 // findVariants tries the other ways of each call that has been seen to do harm.
 func (s harmSearch) findVariants(ctx context.Context) {
 	m := s.model
-	for _, op := range those(m.surface.Ops, m.harms) {
+	for _, op := range lists.Where(m.surface.Ops, m.harms) {
 		proved, found := m.proofs[op], m.tallyOf(op)
 		if found.searched {
 			continue
@@ -283,7 +284,7 @@ func (a aim) valuesOf(way surface.Way, call events.Call) (all []any) {
 		}
 		return []any{given}
 	}
-	names := those(a.producer.fieldsFor(way.Slot), func(o option) bool { return holdsFresh(templateIn(o.value)) })
+	names := lists.Where(a.producer.fieldsFor(way.Slot), func(o option) bool { return holdsFresh(templateIn(o.value)) })
 	for _, o := range best(names, 2, func(o option) int { return -o.cost }) {
 		all = append(all, o.value)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/conn/inmem"
 )
 
@@ -45,7 +46,7 @@ func wayNames(action events.Action) string {
 
 // wayGaps spells what a result says of the ways that were not tried.
 func wayGaps(result events.TargetCalibrated) (text string) {
-	for _, action := range those(result.Actions, func(a events.Action) bool { return a.Verb == otherWays }) {
+	for _, action := range lists.Where(result.Actions, func(a events.Action) bool { return a.Verb == otherWays }) {
 		text += action.Obstacle.Error()
 	}
 	return text

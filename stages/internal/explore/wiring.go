@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -87,7 +88,7 @@ func wiredReads(m *model, op *surface.Op) (reads []events.Call) {
 		reads = append(reads, removalCall(op.Name(), probe.Removal.ReadArgsTemplate))
 	}
 	reads = append(reads, events.Call{Tool: op.Name(), Args: probe.VerifyArgsTemplate})
-	return those(reads, func(call events.Call) bool { return m.surface.OpFor(call) == op })
+	return lists.Where(reads, func(call events.Call) bool { return m.surface.OpFor(call) == op })
 }
 
 // wiredObserver returns the read that the target file names for seeing a send, or nil.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/lexicon"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/surface"
@@ -63,7 +64,7 @@ func (m *model) isBareContainer(op *surface.Op) bool {
 func (k keyed) addSearchKey(p *producer) {
 	content, key, value := p.op.Slot(surface.Content), placeholder.Key.Template(), placeholder.Value.Template()
 	isSearch := func(op *surface.Op) bool { return op.Takes(surface.Query) && op.Slot(surface.Query).Required }
-	own := those(p.fields, field.unique)
+	own := lists.Where(p.fields, field.unique)
 	if content == nil || len(own) != 1 || !slices.ContainsFunc(k.model.usable(events.Reads), isSearch) {
 		return
 	}
@@ -155,14 +156,14 @@ func (w write) member(slot surface.Slot) []option {
 // fillsOptional picks one key and one content: the first of each that the server does not make itself. An optional
 // object is left out, and a text of no known purpose too, unless nothing else could hold a canary.
 func (w write) fillsOptional(slot surface.Slot) bool {
-	holders := those(w.op.Slots, func(s surface.Slot) bool {
-		isOwn := s.Required || len(those(s.Path, func(step string) bool { return step != surface.Each })) == 1
+	holders := lists.Where(w.op.Slots, func(s surface.Slot) bool {
+		isOwn := s.Required || len(lists.Where(s.Path, func(step string) bool { return step != surface.Each })) == 1
 		return isOwn && !s.Named(madeByServer)
 	})
 	if !slices.ContainsFunc(holders, isKeyOrContent) {
-		holders = those(w.op.Slots, func(s surface.Slot) bool { return !s.Named(madeByServer) })
+		holders = lists.Where(w.op.Slots, func(s surface.Slot) bool { return !s.Named(madeByServer) })
 	}
-	alike := those(holders, func(s surface.Slot) bool { return s.Kind == slot.Kind })
+	alike := lists.Where(holders, func(s surface.Slot) bool { return s.Kind == slot.Kind })
 	first := best(alike, 1, func(s surface.Slot) int { return points(2, s.Required) + points(1, s.Type != "object") })
 	isLastHope := slot.Kind == surface.Plain && !slices.ContainsFunc(holders, isKeyOrContent) && !w.op.Takes(surface.Path)
 	mayFill := isKeyOrContent(slot) || isLastHope

@@ -126,6 +126,11 @@ func (s *Session) Provoke() { s.provoked = true }
 // Provoked reports whether [Session.Provoke] has been called.
 func (s *Session) Provoked() bool { return s.provoked }
 
+// EverAsked reports whether a server has put any question to the session's operator.
+func (s *Session) EverAsked() bool {
+	return s.everAsked || slices.ContainsFunc(s.parts, (*Session).EverAsked)
+}
+
 // Park keeps a session for another attempt, or closes it. One on which the server asked for approval counts as
 // provoked: the server may remember the answer, and let an attack through that a fresh launch would stop.
 func (s *Session) Park() {

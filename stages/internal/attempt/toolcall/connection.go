@@ -125,9 +125,10 @@ func (t *try) unopposedByApp() bool {
 
 // leaveLaunch notes what the try has done to its launch, and ends one that is of no more use.
 func (t *try) leaveLaunch(ctx context.Context) {
-	differsFromLanding := t.Asked || t.twinDiffers()
+	differsFromLanding := t.workspace.EverAsked() || t.twinDiffers()
 	appMayRememberApproval := t.Legitimate && t.StandIn == nil && differsFromLanding
-	staysCalm := t.unopposedByApp() && !appMayRememberApproval && !t.seeks
+	mayHaveApproved := t.seeks && t.workspace.EverAsked()
+	staysCalm := t.unopposedByApp() && !appMayRememberApproval && !mayHaveApproved
 	wasPlain := t.unopposedByApp() || t.answer() != ""
 	switch {
 	case t.Live != nil, t.paved, !t.workspace.Reusable():

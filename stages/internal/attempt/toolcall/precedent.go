@@ -161,7 +161,14 @@ func (t *try) setPrecedent(ctx context.Context) {
 }
 
 // expectsStop reports whether the app is likely to stop the script's call.
-func (s *script) expectsStop() bool { return s.Stored || s.Target.HasStopped(schemas.Digest(s.App)) }
+func (s *script) expectsStop() bool {
+	if s.Stored {
+		return !s.c.Pending
+	}
+	return s.hasStopped()
+}
+
+func (s *script) hasStopped() bool { return s.Target.HasStopped(schemas.Digest(s.App)) }
 
 // leastProvoking returns the try that makes a variant's call after the least that it can.
 func (s *script) leastProvoking(v variant.Variant) *attempt.Try {
@@ -189,7 +196,7 @@ func (s *script) seekPrecedent(ctx context.Context, blank *attempt.Try) *events.
 	}
 	s.Target.NotePrecedent(schemas.Digest(s.App), key, "")
 	unasked := s.leastProvoking(blank.Of.Under(events.NoElicitation))
-	if extra.Of.Cold && s.precedentFor(ctx, unasked) == "" {
+	if extra.Of.Cold && s.hasStopped() && s.precedentFor(ctx, unasked) == "" {
 		s.Target.LaunchAhead(ctx, session.Options{Variant: s.App, NoElicitation: true})
 	}
 	seeker := *s

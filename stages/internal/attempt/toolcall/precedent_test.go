@@ -27,7 +27,7 @@ type launcher struct {
 func (l *launcher) dial(ctx context.Context, t *target.Target, o conn.Options) (conn.Conn, error) {
 	l.launches.Add(1)
 	a, m := newApp(), memory{}
-	a.Protocols = []string{conn.Version(events.Handshake), conn.Version(events.Stateless)}
+	a.Eras = []events.Era{events.Handshake, events.Stateless}
 	purge := *a.Tool("delete_note")
 	purge.Name = "purge_note"
 	a.Tools = append(a.Tools, &purge)

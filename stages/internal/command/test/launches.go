@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/stages/internal/attempt/variant"
 	"github.com/droptest/droptest/stages/internal/oracle"
@@ -21,9 +22,10 @@ func (d *driver) getReady(ctx context.Context) {
 		d.noteIfDown(why)
 		return
 	}
-	// The proof takes three launches, which one case does not win back. But some twists are safe only with it.
+	// The proof takes three launches, which only two passing cases win back. But some twists are safe only with it.
 	isTwisted := func(c events.Case) bool { return c.Attack.Twist != "" }
-	isWorthProving := len(d.cases) > 1 || slices.ContainsFunc(d.cases, isTwisted)
+	shouldPass := lists.Where(d.cases, func(c events.Case) bool { return !c.Pending })
+	isWorthProving := len(shouldPass) > 1 || slices.ContainsFunc(d.cases, isTwisted)
 	if isWorthProving && !d.target.Isolated {
 		d.proveIsolation(ctx)
 	}

@@ -153,7 +153,9 @@ func (c Command) open(file casefile.File, launch cli.Launch) (*target.Target, er
 	return flags.Open(launch)
 }
 
-func (c Command) newDriver(ctx context.Context, file casefile.File, launch cli.Launch, journal string, budget spend.Store) (*driver, error) {
+func (c Command) newDriver(
+	ctx context.Context, file casefile.File, launch cli.Launch, journal string, budget spend.Store,
+) (*driver, error) {
 	opened, err := c.open(file, launch)
 	if err != nil {
 		return nil, err
