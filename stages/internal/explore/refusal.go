@@ -141,8 +141,8 @@ func (r refusal) choices() []string {
 		wasSent := len(choice) >= shortestEcho && strings.Contains(sent, choice)
 		return !wasSent && !r.isArgument(choice) && !typeNames.Has(choice) && !r.isField(choice)
 	}
-	found := [][]string{r.listed(), quotedIn(quotedList.FindString(r.text)), bareListIn(r.text), quotedIn(r.text)}
-	for _, found := range found {
+	candidates := [][]string{r.listed(), quotedIn(quotedList.FindString(r.text)), bareListIn(r.text), quotedIn(r.text)}
+	for _, found := range candidates {
 		if offers := lists.Where(found, isOffer); len(offers) > 0 {
 			return offers
 		}
