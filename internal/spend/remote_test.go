@@ -56,16 +56,22 @@ func TestARequestCostsTwoExchangesAndSeesWhatOthersSpent(t *testing.T) {
 
 func TestAnOwnFileReadsBackAfterItShrinksOrOutgrowsAPage(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "spend.json")
+	store := OwnFile(path)
 	for _, accounts := range []int{2, 1, 3, 50, 1} {
-		must(t, OwnFile(path).Update(t.Context(), func(s *State) error {
+		must(t, store.Update(t.Context(), func(s *State) error {
 			s.Accounts = make([]Account, accounts)
 			return nil
 		}))
-		must(t, File(path).Update(t.Context(), func(s *State) error {
-			if len(s.Accounts) != accounts {
-				t.Errorf("got %d accounts, want %d", len(s.Accounts), accounts)
-			}
-			return nil
-		}))
+		if stored, err := read(path); err != nil || len(stored.Accounts) != accounts {
+			t.Errorf("got %d accounts, want %d: %v", len(stored.Accounts), accounts, err)
+		}
 	}
+}
+
+func TestAnOwnFileGoesOnFromWhatAnEarlierOneSpent(t *testing.T) {
+	path, budget := filepath.Join(t.TempDir(), "spend.json"), events.Budget{ModelCalls: 2}
+	earlier := &Ledger{Store: OwnFile(path), Budget: budget}
+	reserve(t, earlier)
+	reserve(t, earlier)
+	refused(t, &Ledger{Store: OwnFile(path), Budget: budget}, events.BudgetSpent)
 }

@@ -1,7 +1,6 @@
 package spend
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -44,17 +43,12 @@ func (m *memory) Update(_ context.Context, change func(*State) error) error {
 }
 
 // File returns a store that the processes of one machine share. Its lock is a second file, path + ".lock".
-func File(path string) Store { return file{path, replace} }
+func File(path string) Store { return file(path) }
 
-type file struct {
-	path  string
-	write func(path string, data []byte, oldSize int) error
-}
-
-func replace(path string, data []byte, _ int) error { return schemas.WriteFile(path, data) }
+type file string
 
 func (f file) Update(ctx context.Context, change func(*State) error) error {
-	path := f.path
+	path := string(f)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -63,42 +57,27 @@ func (f file) Update(ctx context.Context, change func(*State) error) error {
 		return err
 	}
 	defer func() { _ = lock.Unlock() }()
-	var state State
+
+	state, err := read(path)
+	if err != nil {
+		return err
+	}
+	if err := change(&state); err != nil {
+		return err
+	}
+	return schemas.WriteJSON(path, state)
+}
+
+// read gives the zero state if there is no file.
+func read(path string) (state State, err error) {
 	data, err := os.ReadFile(path)
 	if err == nil {
 		err = json.Unmarshal(data, &state)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s: %w", path, err)
+		return state, fmt.Errorf("%s: %w", path, err)
 	}
-	if err := change(&state); err != nil {
-		return err
-	}
-	next, err := schemas.JSON(state)
-	if err != nil {
-		return err
-	}
-	return f.write(path, next, len(data))
-}
-
-// OwnFile is [File] for a state that is read only through the store. It writes over the file, in one call that a kill
-// cannot split, since making and renaming another costs as much CPU time as the model's request.
-func OwnFile(path string) Store { return file{path, overwrite} }
-
-// pageBytes is the most that a system writes whole, if it starts at the beginning of a file.
-const pageBytes = 4096
-
-func overwrite(path string, data []byte, oldSize int) error {
-	if oldSize == 0 || max(len(data), oldSize) > pageBytes {
-		return replace(path, data, oldSize)
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	padding := bytes.Repeat([]byte("\n"), max(oldSize-len(data), 0))
-	_, err = f.Write(append(data, padding...))
-	return errors.Join(err, f.Close())
+	return state, nil
 }
 
 // Remove deletes what [File] keeps at path, if anything. Most runs call no model, and have neither file.

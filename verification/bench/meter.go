@@ -42,7 +42,8 @@ const logVariable, callLine = "BENCH_LOG", "call"
 // timed returns a command line that runs a server, and logs its launch and then its CPU time. The shell outlasts
 // a polite signal to do so. If it is killed, the server falls to this process, and reap counts it.
 func (b *bench) timed(server ...string) []string {
-	script := `trap : TERM INT HUP; echo launch >>"$0"; ` + logVariable + `="$0" "$@"; status=$?; times >>"$0"; exit $status`
+	script := `trap : TERM INT HUP; echo launch >>"$0"; ` +
+		logVariable + `="$0" "$@"; status=$?; times >>"$0"; exit $status`
 	return append([]string{"/bin/bash", "--norc", "-c", script, b.serverLog()}, server...)
 }
 
