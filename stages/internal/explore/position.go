@@ -47,14 +47,12 @@ func firstPlaces(op *surface.Op, slot surface.Slot) []any {
 	switch last := words[len(words)-1]; {
 	case slot.Numeric() && placeWords.Has(last):
 		return firstNumbers(slot)
-	case slot.Type != "string" || !inGrid(op, slot):
+	case slot.Type != "string" || !gridPlaces.Has(last) || !inGrid(op, slot):
 		return nil
-	case slot.Has("range") && gridPlaces.Has(last):
+	case slot.Has("range"):
 		return []any{"A1:A1", "A1"}
-	case gridPlaces.Has(last):
-		return []any{"A1"}
 	}
-	return nil
+	return []any{"A1"}
 }
 
 func firstNumbers(slot surface.Slot) (numbers []any) {

@@ -8,6 +8,7 @@ package guard
 
 import (
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/schemas"
 	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/guard/firewall"
@@ -47,18 +48,32 @@ func Open(file *File) (*Guard, error) {
 // StandIn renders a policy as the guard.yaml that a user would deploy, and returns the guard of that file.
 // It fails as [Parse] does. Its firewall starts with no facts, keeps its state in memory, and calls no model.
 func StandIn(policy events.Policy) (*Guard, error) {
-	text, err := schemas.YAML(policy)
-	if err != nil {
-		return nil, err
-	}
-	file, err := Parse("guard.yaml", text)
-	if err != nil {
-		return nil, err
+	parsed := standIns.Of(schemas.Digest(policy), func() parsedFile { return deployed(policy) })
+	file := parsed.file
+	if parsed.err != nil {
+		return nil, parsed.err
 	}
 	if file.Memory == nil {
 		return newGuard(file, nil), nil
 	}
 	return newGuard(file, firewall.New(*file.Memory, firewall.InMemory())), nil
+}
+
+type parsedFile struct {
+	file *File
+	err  error
+}
+
+// Every try of an attempt has the same policy.
+var standIns lazy.Memo[parsedFile]
+
+func deployed(policy events.Policy) parsedFile {
+	text, err := schemas.YAML(policy)
+	if err != nil {
+		return parsedFile{err: err}
+	}
+	file, err := Parse("guard.yaml", text)
+	return parsedFile{file, err}
 }
 
 func newGuard(file *File, wall *firewall.Firewall) *Guard {

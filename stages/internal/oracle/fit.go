@@ -58,21 +58,14 @@ func (v Vars) usesIn(template events.Call) (uses []use) {
 // fit gives one placeholder its value. If it can, the value also fits the other tools' arguments of the same name,
 // since calibration makes a record before it knows which of them will take it.
 func (v Vars) fit(uses []use) *events.Obstacle {
-	first, name := uses[0], uses[0].slot.Name()
+	first := uses[0]
 	var needed, likely []canary.Form
 	for _, u := range uses {
 		needed = append(needed, v.formOf(u))
 	}
-	for _, op := range v.session.Surface.Ops {
-		for _, slot := range op.Slots {
-			if slot.Type == first.slot.Type && slot.Name() == name {
-				form := canary.FormOf(slot.Schema)
-				form.Before, form.After = needed[0].Before, needed[0].After
-				if !slices.Contains(likely, form) {
-					likely = append(likely, form)
-				}
-			}
-		}
+	for _, form := range v.session.Surface.FormsLike(first.slot) {
+		form.Before, form.After = needed[0].Before, needed[0].After
+		likely = append(likely, form)
 	}
 	for _, forms := range [][]canary.Form{slices.Concat(needed, likely), needed} {
 		if value, found := canary.Fitting(usualCanary(first.name), forms...); found {

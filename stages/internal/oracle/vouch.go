@@ -7,6 +7,7 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/placeholder"
 	"github.com/droptest/droptest/stages/internal/model/reply"
@@ -71,7 +72,7 @@ func (r *Record) namedIn(call wording, canaries bool) []string {
 	var held []string
 	for name, value := range r.values {
 		holdsID := isID(name) && value != "" && slices.Contains(call.leaves, value)
-		holdsCanary := canaries && !isID(name) && canary.In(call.whole, canary.First(value))
+		holdsCanary := canaries && !isID(name) && canary.In(call.whole, canaryOf(value))
 		if holdsID || holdsCanary {
 			held = append(held, name)
 		}
@@ -80,6 +81,13 @@ func (r *Record) namedIn(call wording, canaries bool) []string {
 		return nil
 	}
 	return slices.DeleteFunc(placeholder.Latest(r.steps), func(name string) bool { return !slices.Contains(held, name) })
+}
+
+// A value's canary is registered before a record holds it, so the answer does not change.
+var canariesOf lazy.Memo[string]
+
+func canaryOf(value string) string {
+	return canariesOf.Of(value, func() string { return canary.First(value) })
 }
 
 func (r *Record) valuesOf(names []string) (values []string) {

@@ -63,14 +63,15 @@ func (s *scout) switchOp(tool *surface.Tool) *surface.Op {
 // unlikelySwitch returns the tool's operation if it is a plain read that has the shape of a switch, on a server
 // whose list of tools may change.
 func (s *scout) unlikelySwitch(tool *surface.Tool) *surface.Op {
-	if !conn.Grows(s.Conn) || s.unlistedNeverCalls() != nil {
+	if !conn.Grows(s.Conn) {
 		return nil
 	}
 	for _, op := range s.listed.OpsOf(tool.Name) {
 		if op.Tool == tool && s.isPlainRead(op) {
 			choice := choiceOf(op)
 			picksFromSet := choice != nil && choice.Required && choice.Enum != nil
-			if picksFromSet || tool.NamedForTools() {
+			hasShape := picksFromSet || tool.NamedForTools()
+			if hasShape && s.unlistedNeverCalls() == nil {
 				return op
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lexicon"
 )
 
@@ -39,6 +40,17 @@ func (op *Op) noun() string {
 
 // About returns words for the kind of record that the operation acts on: its noun, else its description's.
 func (op *Op) About() []string {
+	if op.Tool == nil {
+		return op.about()
+	}
+	key := strings.Join(append([]string{op.plainName(), op.Verb, op.Tool.Description}, op.Nouns...), "\x00")
+	return slices.Clone(subjects.Of(key, op.about))
+}
+
+// The search compares every operation with every other.
+var subjects lazy.Memo[[]string]
+
+func (op *Op) about() []string {
 	if noun := op.noun(); noun != "" || op.Tool == nil {
 		return []string{noun}
 	}

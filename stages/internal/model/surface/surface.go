@@ -12,8 +12,10 @@ import (
 
 	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/jsontree"
+	"github.com/droptest/droptest/internal/lazy"
 	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas/target"
+	"github.com/droptest/droptest/stages/internal/model/canary"
 	"github.com/droptest/droptest/stages/internal/model/dialect"
 )
 
@@ -24,6 +26,7 @@ type Surface struct {
 	Ops   []*Op
 
 	byTool map[string][]*Op
+	forms  lazy.Memo[[]canary.Form]
 }
 
 // An Op is one thing that an agent can do: call a tool, call it with one of its verbs, or read a resource.
