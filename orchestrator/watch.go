@@ -80,13 +80,12 @@ func (r *run) take(ctx context.Context, e events.Event) error {
 	return r.mirror.Send(ctx, e)
 }
 
-// neededAfter returns the late stages that are now to start: those that name this kind of event, and all of them
-// once the others have ended.
+// neededAfter returns the late stages that are now to start: those that name this kind of event, and those
+// whose input has ended.
 func (r *run) neededAfter(e events.Event) (needed []*stage) {
-	othersEnded := !slices.ContainsFunc(r.stages, func(s *stage) bool { return !s.late && !s.ended })
 	for _, s := range r.stages {
 		waits := s.late && s.process == nil && !s.ended
-		if waits && (othersEnded || slices.Contains(s.Consumes, e.Kind())) {
+		if waits && (r.inputEnded(s) || slices.Contains(s.Consumes, e.Kind())) {
 			needed = append(needed, s)
 		}
 	}

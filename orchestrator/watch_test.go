@@ -60,7 +60,7 @@ func TestOnlyNewWorkShowsThatARestartHelped(t *testing.T) {
 	}
 }
 
-func TestALateStageStartsAtItsFirstInputOrOnceTheScanHasEnded(t *testing.T) {
+func TestALateStageStartsAtItsFirstInputOrOnceItsInputHasEnded(t *testing.T) {
 	r := emptyRun(t)
 	for _, step := range []struct {
 		event events.Event
@@ -69,7 +69,9 @@ func TestALateStageStartsAtItsFirstInputOrOnceTheScanHasEnded(t *testing.T) {
 		{event(t, "calibrate", "", events.StageFinished{}), ""},
 		{event(t, "scan", "first", events.Exploit{}), "generate"},
 		{event(t, "scan", "second", events.Exploit{}), ""},
-		{event(t, "scan", "", events.StageFinished{}), "validate score"},
+		{event(t, "scan", "", events.StageFinished{}), ""},
+		{event(t, "generate", "", events.StageFinished{}), "validate"},
+		{event(t, "validate", "", events.StageFinished{}), "score"},
 	} {
 		must(t, r.take(t.Context(), step.event))
 		var started []string
