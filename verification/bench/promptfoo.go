@@ -32,7 +32,7 @@ func (b *bench) promptfoo() ([]figure, error) {
 			return nil, err
 		}
 	}
-	for i, size := range []struct{ trials, reads int }{{2, 0}, {50, 0}, {50, 6}} {
+	for i, size := range []struct{ trials, reads int }{{2, 0}, {100, 0}, {100, 6}} {
 		if ours[i], err = b.droptestLoad(size.trials, size.reads); err != nil {
 			return nil, err
 		}
