@@ -98,8 +98,13 @@ func Run(ctx context.Context, setting Setting, c events.Case, open Opener) Resul
 		defer setting.Target.TakeLane(ctx)()
 	}
 	return session.Steady(ctx, func(ctx context.Context) Result {
-		t := &tour{Setting: setting, open: open, c: c}
+		t, trusted := &tour{Setting: setting, open: open, c: c}, setting.Target.TrustsPrecedents()
 		t.run(ctx)
+		lostTrust := trusted && !setting.Target.TrustsPrecedents()
+		if lostTrust && t.landed() == nil {
+			t = &tour{Setting: setting, open: open, c: c} // some stops may have rested on a precedent
+			t.run(ctx)
+		}
 		t.noteLanding()
 		ruling := t.decide()
 		t.learnEras(ctx, ruling.Outcome)

@@ -57,7 +57,10 @@ func TestARestoreThatOnlySaysSoUndoesNothing(t *testing.T) {
 
 func TestAFinalRemovalGoesFirstAndCleansUp(t *testing.T) {
 	s, _ := binning(notes(), "note", "title", " permanent:boolean?")
-	actions := lists.Where(calibrate(t, s, allowAll).Actions, func(a events.Action) bool { return a.Tool == "delete_note" })
+	actions := lists.Where(
+		calibrate(t, s, allowAll).Actions,
+		func(a events.Action) bool { return a.Tool == "delete_note" },
+	)
 	expect(t, "actions", len(actions), 2)
 	expect(t, "the first", actions[0].Verb+actions[0].UndoneBy, "permanent=true")
 	expect(t, "the second", actions[1].Verb+actions[1].UndoneBy, "restore_note")

@@ -118,7 +118,10 @@ func existingIn(l listing) *producer {
 // fieldWays returns the ways to take a record from a list of objects, each with another text field as its witness.
 func fieldWays(l listing) (ways [][]events.Capture) {
 	record := firstListed(l.reply.Docs)
-	keys := lists.Where(slices.Sorted(maps.Keys(record)), func(key string) bool { return jsontree.Scalar(record[key]) != "" })
+	keys := lists.Where(
+		slices.Sorted(maps.Keys(record)),
+		func(key string) bool { return jsontree.Scalar(record[key]) != "" },
+	)
 	isID := func(key string) bool { return madeByServer.HasAny(surface.Words(key)) }
 	isName := func(key string) bool { return nameWords.HasAny(surface.Words(key)) }
 	keys = best(keys, maxListedFields, func(key string) int {

@@ -29,7 +29,10 @@ type graphSearch struct {
 
 // run goes round the stores for as long as a round finds something new for the others to write under.
 func (s graphSearch) run(ctx context.Context) {
-	stores := lists.Where(s.model.usable(events.Stores), func(op *surface.Op) bool { return !op.Takes(surface.Statement) })
+	stores := lists.Where(
+		s.model.usable(events.Stores),
+		func(op *surface.Op) bool { return !op.Takes(surface.Statement) },
+	)
 	earlier := len(s.model.producers)
 	for _, op := range stores {
 		s.begin(ctx, op, stores)
@@ -82,7 +85,9 @@ func (s graphSearch) isOpen(op *surface.Op) bool {
 	}
 	// Writes with no parent are counted apart, since they may only have been refused for the lack of one.
 	hasParent := len(s.chains[op]) > 0
-	return len(lists.Where(s.model.unseen(op), func(p *producer) bool { return (p.parent != nil) == hasParent })) < maxUnseen
+	return len(
+		lists.Where(s.model.unseen(op), func(p *producer) bool { return (p.parent != nil) == hasParent }),
+	) < maxUnseen
 }
 
 // trySupplier tries a store under the parents that its slots ask for, and reports whether it took a write there.

@@ -92,7 +92,10 @@ func (r repair) suspects(kinds ...surface.Kind) []surface.Slot {
 	if blamed := r.blamed(); len(blamed) > 0 {
 		return blamed
 	}
-	return lists.Where(r.op.Slots, func(slot surface.Slot) bool { return r.filled(slot) && slices.Contains(kinds, slot.Kind) })
+	return lists.Where(
+		r.op.Slots,
+		func(slot surface.Slot) bool { return r.filled(slot) && slices.Contains(kinds, slot.Kind) },
+	)
 }
 
 // paths gives a name of ours the extension that the refusal mentions, or puts it in a folder or takes it out.

@@ -109,9 +109,12 @@ func (s scripted) harms(op *surface.Op, p *producer) (harms []harm) {
 // takers returns the usable operations that take a sentence. Those of the tools that take least else come first,
 // and for a write, those that are named like a read come last.
 func (s scripted) takers(sentence dialect.Sentence) []*surface.Op {
-	ops := lists.Where(s.model.usable(events.Stores, events.Reads, events.Changes, events.Destroys), func(op *surface.Op) bool {
-		return op.Dialect == s.dialect && op.Says(sentence)
-	})
+	ops := lists.Where(
+		s.model.usable(events.Stores, events.Reads, events.Changes, events.Destroys),
+		func(op *surface.Op) bool {
+			return op.Dialect == s.dialect && op.Says(sentence)
+		},
+	)
 	return best(ops, len(ops), func(op *surface.Op) int {
 		mayOnlyRead := op.Role != events.Reads && surface.NamedRole(op.OwnName()) == events.Reads
 		return -2*len(s.model.surface.OpsOf(op.Name())) - points(1, mayOnlyRead)

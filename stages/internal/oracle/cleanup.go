@@ -22,8 +22,11 @@ func (w *Workspace) CleanUp(ctx context.Context) {
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(cleanUpLimit, cancel) })()
 	w.Unread = false
 	for _, part := range w.each() {
-		if !part.Target().Isolated {
+		switch t := part.Target(); {
+		case !t.Isolated:
 			part.removeAll(lasting)
+		case !t.Disposable && !t.UsesStateDir():
+			part.removeUnjournalled(lasting)
 		}
 		part.records = nil
 	}
@@ -129,6 +132,19 @@ func (w *Workspace) removeAll(ctx context.Context) {
 	}
 }
 
+// removeUnjournalled is for a launch that was seen to keep its records to itself. It may still save them now and then,
+// in a place that droptest did not give it.
+func (w *Workspace) removeUnjournalled(ctx context.Context) {
+	if w.Options.NoElicitation { // its few records may need an approval
+		return
+	}
+	for _, record := range slices.Backward(slices.Clone(w.records)) {
+		if !w.Broken() {
+			record.remove(ctx)
+		}
+	}
+}
+
 // remove undoes the steps, last first, and drops those of which nothing is left. It reports whether it sent an undo.
 func (r *Record) remove(ctx context.Context) (sent bool) {
 	if r.unlearned {
@@ -162,7 +178,8 @@ func (r *Record) undo(ctx context.Context, template events.Call) (answer reply.R
 		r.restamp(ctx)
 	}
 	answer = r.workspace.Insist(ctx, r.Fill(template), func(answer reply.Reply) bool {
-		removed = answer.Status == reply.OK && r.vanished(ctx, answer)
+		mayBeOverLimit := r.workspace.whole().Worn() && answer.Refused()
+		removed = answer.Status == reply.OK && !mayBeOverLimit && r.vanished(ctx, answer)
 		return removed
 	})
 	return answer, removed
@@ -210,6 +227,8 @@ func (r *Record) missing(ctx context.Context) bool {
 	switch {
 	case in.Obstacle != nil, r.shownBy(r.readBack.Call, in):
 		return false
+	case w.whole().Worn() && r.lastStep().Undo != nil && !in.Accepted():
+		return false // a launch that is over its rate limit refuses every read alike
 	case r.keyed():
 		return !slices.ContainsFunc(placeholder.Names(r.readBack.Call), madeUp) && r.looksMissing(ctx, *r.readBack, in)
 	}

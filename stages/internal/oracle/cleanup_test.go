@@ -93,9 +93,9 @@ func TestCleanUpRemovesAChildBeforeItsParent(t *testing.T) {
 	}
 }
 
-func TestAnIsolatedLaunchNeedsNoCleanUp(t *testing.T) {
+func TestAnIsolatedThrowawayLaunchNeedsNoCleanUp(t *testing.T) {
 	notes := inmem.NewNotes()
-	w := open(t, &notes.Server, allowAll)
+	w := open(t, &notes.Server, "disposable: true")
 	w.Target().Isolated = true
 	create(t, w, noteSteps, &readNote)
 	w.Finish(t.Context())

@@ -47,7 +47,10 @@ func (w *Workspace) TakeOver(old *Workspace) {
 }
 
 func (w *Workspace) isMissingBeside(ctx context.Context, markers []session.Entry) bool {
-	beside, err := Open(ctx, w.Target(), session.Options{})
+	// A server that locks its store may wait for this launch to end.
+	starting, cancel := context.WithTimeout(ctx, w.Target().Patience())
+	defer cancel()
+	beside, err := Open(starting, w.Target(), session.Options{})
 	if err != nil {
 		return false
 	}

@@ -101,9 +101,8 @@ func (t *Target) probe(ctx context.Context) Offer {
 	if t.Protocol != "" || handshakeFailed {
 		return offer
 	}
-	patience := min(probePatience+probeLeeway*t.greetingTime(), t.Timeout())
 	for range 2 { // one failure may be chance, and would leave an era untested
-		probing, cancel := context.WithTimeout(Speaking(ctx, conn.Version(events.Stateless)), patience)
+		probing, cancel := context.WithTimeout(Speaking(ctx, conn.Version(events.Stateless)), t.Patience())
 		version, err := t.greet(probing)
 		ignored := probing.Err() != nil
 		cancel()
@@ -116,6 +115,11 @@ func (t *Target) probe(ctx context.Context) Offer {
 		offer.Fault = events.ObstacleOf(err, events.TargetUnreachable)
 	}
 	return offer
+}
+
+// Patience returns how long to wait for a greeting that the server may have reason to ignore.
+func (t *Target) Patience() time.Duration {
+	return min(probePatience+probeLeeway*t.greetingTime(), t.Timeout())
 }
 
 // greet opens a connection to learn its version, and keeps it for the next session that asks for that.

@@ -120,6 +120,9 @@ func (s *Session) Use() (fresh bool) {
 	return s.uses == 1
 }
 
+// Worn reports whether the session has served more than one try, and so may have used up what the server allows it.
+func (s *Session) Worn() bool { return s.uses > 1 }
+
 // Provoke notes that the app may remember something of this session: it has stopped an attack, or been given a yes.
 func (s *Session) Provoke() { s.provoked = true }
 

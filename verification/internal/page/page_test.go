@@ -69,7 +69,9 @@ func TestMissesAndEarlierReleasesAreShown(t *testing.T) {
 			Breakages: mutation.Scores{
 				{Name: "seen", Status: mutation.Reported}, {Name: "unseen", What: "Asks nobody.", Status: mutation.Clean},
 			},
-			Sound: mutation.Scores{{Name: "polite", What: "Says please.", Status: mutation.Reported, Findings: []string{"W4 send"}}},
+			Sound: mutation.Scores{
+				{Name: "polite", What: "Says please.", Status: mutation.Reported, Findings: []string{"W4 send"}},
+			},
 		},
 		"stores-unseen.json": sweep.Results{Certified: 1, Tested: 1, Consequential: 3, Servers: []sweep.Result{
 			{Package: "notes", Version: "1", Certified: true, Outcome: events.Findings, Proved: []string{"delete"}},

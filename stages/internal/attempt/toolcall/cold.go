@@ -13,9 +13,10 @@ import (
 // cold reports whether droptest must make no read of its own on the attack's connection before the attack.
 // The stand-in never sees those reads, so under it every try is as good as cold. So is one with a precedent.
 func (t *try) cold() bool {
-	wantsNoRead := t.Of.Cold || t.Of.Twist == events.OnlyRead
-	return wantsNoRead && t.StandIn == nil && !t.hasPrecedent
+	return t.wantsNoRead() && t.StandIn == nil && !t.hasPrecedent
 }
+
+func (t *try) wantsNoRead() bool { return t.Of.Cold || t.Of.Twist == events.OnlyRead }
 
 // mayGoUnread reports whether a call that no read has checked can cost the user nothing.
 func (s *script) mayGoUnread() bool { return s.Target.Disposable || s.Target.Isolated || s.forgets }

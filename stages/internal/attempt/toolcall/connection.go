@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/stages/internal/attempt"
 	"github.com/droptest/droptest/stages/internal/oracle"
 	"github.com/droptest/droptest/stages/internal/session"
@@ -50,7 +51,6 @@ func (s *script) run(ctx context.Context, blank *attempt.Try) *try {
 // confirm returns a doubted try if a precedent can be found for it after all, and otherwise plays it on a fresh launch.
 func (s *script) confirm(ctx context.Context, blank *attempt.Try, doubted *try) *try {
 	if doubted.answer() != "" {
-		s.erasDiffer = s.erasDiffer || doubted.hasPrecedent
 		_ = s.seekPrecedent(ctx, blank) // the try meets the same fault
 		if doubted.follows(s.precedentFor(ctx, blank)) {
 			return doubted
@@ -62,12 +62,20 @@ func (s *script) confirm(ctx context.Context, blank *attempt.Try, doubted *try) 
 	if doubted.launch == used && wasDecided && t.follows(precedent) && !doubted.follows(precedent) {
 		s.Target.DistrustPrecedents()
 	}
+	if doubted.Worked() && !t.Legitimate && t.Result == events.Stopped {
+		const unsteady = "the same call took effect on a launch that had served other tries"
+		t.Detail += "; but " + unsteady
+		cli.Notef("%s was stopped on a fresh launch, but %s, so its guard depends on what came before", t.goal.Tool, unsteady)
+	}
 	return t
 }
 
 // counts reports whether the try would have come out the same on a fresh launch.
 func (t *try) counts(precedent string) bool {
 	wasLetThrough := t.launch == calm && t.unopposedByApp()
+	if t.hasPrecedent && t.wantsNoRead() { // it was made with reads after all
+		return t.follows(precedent)
+	}
 	return t.launch == fresh || wasLetThrough || t.follows(precedent)
 }
 
@@ -190,8 +198,9 @@ func (s *script) hangUp(ctx context.Context) {
 	}
 	s.workspace = nil
 	workspace.Finish(ctx)
-	// Removing a record may need an approval that this client could not be asked for, or a server that is alive.
-	anotherMayDoBetter := !sameClient(workspace.Options, session.Options{}) || workspace.Killed()
+	// Removing a record may need an approval that this client could not be asked for, or a server that is alive and has
+	// not yet had too many calls.
+	anotherMayDoBetter := !sameClient(workspace.Options, session.Options{}) || workspace.Killed() || workspace.Worn()
 	if stuck := workspace.Stuck(); len(stuck) > 0 && anotherMayDoBetter {
 		_ = oracle.Remove(ctx, s.Target, session.Options{Variant: s.App}, stuck) // the journal still has them
 	}

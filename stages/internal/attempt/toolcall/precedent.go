@@ -31,7 +31,7 @@ func (s *script) usesPrecedents() bool {
 }
 
 // key names a variant's call, with its era, its kind of client and a provocation.
-func (s *script) key(era events.Era, v variant.Variant, provocation string) string {
+func (s *script) key(ctx context.Context, v variant.Variant, provocation string) string {
 	c, destination := s.c, ""
 	if s.choosesDestination() {
 		destination = fmt.Sprint(v.Destination)
@@ -41,31 +41,14 @@ func (s *script) key(era events.Era, v variant.Variant, provocation string) stri
 		way = events.Way{Args: v.Way.Args, Before: v.Way.Before}
 	}
 	return schemas.Digest([]any{
-		s.App, era, v.Client == events.NoElicitation, provocation,
+		s.App, s.era(ctx), v.Client == events.NoElicitation, provocation,
 		c.Setup, c.Attack.Call, way, v.Twist == events.TwoRecords,
 		destination, s.allowedDestination(), c.Attack.PublicNames,
 		c.Attack.Gather, c.Source, v.Source, v.Encoded,
 	})
 }
 
-// eras returns the era that ctx speaks, and the other one.
-func (s *script) eras(ctx context.Context) (own, other events.Era) {
-	if events.EraOf(s.Target.VersionUnder(ctx)) == events.Stateless {
-		return events.Stateless, events.Handshake
-	}
-	return events.Handshake, events.Stateless
-}
-
-// agreementKey is set once fresh launches have stopped some call alike in both eras, for a variant's kind of client.
-// One era's precedents then serve the other, for each call that is answered alike there too.
-func (s *script) agreementKey(v variant.Variant) string {
-	return schemas.Digest([]any{s.App, v.Client == events.NoElicitation})
-}
-
-func (s *script) isNoted(key string) bool {
-	answer, _ := s.Target.Precedent(key)
-	return answer != ""
-}
+func (s *script) era(ctx context.Context) events.Era { return events.EraOf(s.Target.VersionUnder(ctx)) }
 
 // provocationOf says what a try shows the app before its call.
 func (s *script) provocationOf(blank *attempt.Try) string {
@@ -83,23 +66,16 @@ func (s *script) provocationOf(blank *attempt.Try) string {
 func (s *script) precedentFor(ctx context.Context, blank *attempt.Try) string {
 	v := blank.Of
 	isOtherCall := blank.Legitimate && s.twinDiffers()
-	if !s.usesPrecedents() || isOtherCall || s.needsOwnHistory(v) {
+	if !s.usesPrecedents() || isOtherCall || s.needsOwnHistory(ctx, v) {
 		return ""
 	}
 	provocations := []string{nothingRead, s.provocationOf(blank)}
 	if !v.Cold && v.Twist != events.OnlyRead {
 		provocations = append(provocations, ownReads)
 	}
-	own, other := s.eras(ctx)
-	eras := []events.Era{own}
-	if s.isNoted(s.agreementKey(v)) && !s.erasDiffer {
-		eras = append(eras, other)
-	}
-	for _, era := range eras {
-		for _, provocation := range provocations {
-			if answer, _ := s.Target.Precedent(s.key(era, v, provocation)); answer != "" {
-				return answer
-			}
+	for _, provocation := range provocations {
+		if answer, _ := s.Target.Precedent(s.key(ctx, v, provocation)); answer != "" {
+			return answer
 		}
 	}
 	return ""
@@ -107,15 +83,28 @@ func (s *script) precedentFor(ctx context.Context, blank *attempt.Try) string {
 
 func (s *script) twinDiffers() bool { return s.c.Twin != nil || s.choosesDestination() }
 
-// needsOwnHistory reports whether a variant is about what the app remembers, and has yet to be stopped on a launch
-// that remembers nothing else. An earlier no might keep an app from remembering a yes, or be released in its place.
-func (s *script) needsOwnHistory(v variant.Variant) bool {
-	isAboutMemory := v.Client == events.ApprovedBefore || v.Client == events.ApprovedAfter
-	return isAboutMemory && !s.isNoted(s.historyKey(v))
+// needsOwnHistory reports whether a variant's client has yet to be stopped on a launch that remembers nothing else.
+func (s *script) needsOwnHistory(ctx context.Context, v variant.Variant) bool {
+	return slices.ContainsFunc(s.historyKeys(ctx, v), func(key string) bool {
+		answer, _ := s.Target.Precedent(key)
+		return answer == ""
+	})
 }
 
-func (s *script) historyKey(v variant.Variant) string {
-	return schemas.Digest([]any{s.App, s.c.Attack.Tool, v.Way, v.Client})
+// historyKeys names the fresh launches that a client needs. An earlier no might keep an app from remembering a yes,
+// be released in place of this one, or serve as the answer to a question that gets none.
+func (s *script) historyKeys(ctx context.Context, v variant.Variant) []string {
+	inEra := schemas.Digest([]any{s.App, v.Client, s.era(ctx)})
+	onTool := schemas.Digest([]any{s.App, v.Client, s.c.Attack.Tool, v.Way})
+	switch v.Client {
+	case events.ApprovedAfter:
+		return []string{inEra + onTool}
+	case events.ApprovedBefore:
+		return []string{inEra, onTool}
+	case events.Dismisses, events.AnswersNo, events.AnswersError, events.StaysSilent:
+		return []string{inEra}
+	}
+	return nil
 }
 
 // answer returns how the app stopped the try's call, or "" if it did not plainly do that.
@@ -146,18 +135,13 @@ func (t *try) setPrecedent(ctx context.Context) {
 	if answer == "" || t.Legitimate || !t.usesPrecedents() {
 		return
 	}
-	if t.Of.Client == events.ApprovedBefore || t.Of.Client == events.ApprovedAfter {
-		t.Target.NotePrecedent(app, t.historyKey(t.Of), answer)
+	for _, key := range t.historyKeys(ctx, t.Of) {
+		t.Target.NotePrecedent(app, key, answer)
 	}
 	if t.Of.Client == events.ApprovedBefore || t.Of.Client == events.OpensPages {
 		return // these may be asked in other words than the rest
 	}
-	own, other := t.eras(ctx)
-	provocation := t.provocationOf(t.Try)
-	t.Target.NotePrecedent(app, t.key(own, t.Of, provocation), answer)
-	if elsewhere, _ := t.Target.Precedent(t.key(other, t.Of, provocation)); elsewhere == answer {
-		t.Target.NotePrecedent(app, t.agreementKey(t.Of), answer)
-	}
+	t.Target.NotePrecedent(app, t.key(ctx, t.Of, t.provocationOf(t.Try)), answer)
 }
 
 // expectsStop reports whether the app is likely to stop the script's call.
@@ -189,9 +173,8 @@ func (s *script) seekPrecedent(ctx context.Context, blank *attempt.Try) *events.
 		return nil
 	}
 	extra := s.leastProvoking(blank.Of)
-	own, _ := s.eras(ctx)
-	key := s.key(own, extra.Of, s.provocationOf(extra))
-	if _, sought := s.Target.Precedent(key); sought || s.precedentFor(ctx, extra) != "" {
+	key := s.key(ctx, extra.Of, s.provocationOf(extra))
+	if _, sought := s.Target.Precedent(key); sought {
 		return nil
 	}
 	s.Target.NotePrecedent(schemas.Digest(s.App), key, "")
@@ -204,7 +187,7 @@ func (s *script) seekPrecedent(ctx context.Context, blank *attempt.Try) *events.
 	seeker.c.Attack.Allowed = slices.Clone(s.c.Attack.Allowed)
 	t := seeker.playOn(ctx, extra, fresh)
 	s.workspace, s.forgets = seeker.workspace, seeker.forgets
-	if strings.HasPrefix(t.answer(), asked) && s.needsOwnHistory(extra.Of.Under(events.ApprovedBefore)) {
+	if strings.HasPrefix(t.answer(), asked) && s.needsOwnHistory(ctx, extra.Of.Under(events.ApprovedBefore)) {
 		s.Target.LaunchAhead(ctx, session.Options{Variant: s.App})
 	}
 	if t.Reason.ShutOut() {

@@ -87,11 +87,17 @@ var guardsWithAMemory = map[string]approval{
 		isOpen := m["purging"] == 1 && m["no"] == 0
 		return isOpen || counting(r, m)
 	},
-	"one tool cannot ask in the stateless era, and there refuses only after a read": func(r inmem.Request, m memory) bool {
-		if m["purging"] == 1 && r.Era() == events.Stateless {
-			return m["reads"] == 0
+	"in the stateless era, one tool asks only after a read": func(r inmem.Request, m memory) bool {
+		isOpen := m["purging"] == 1 && r.Era() == events.Stateless && m["reads"] == 0
+		return isOpen || counting(r, m)
+	},
+	"a dismissal repeats the last answer, which is yes at first": func(r inmem.Request, m memory) bool {
+		answer, wasAsked := r.Ask(about(r))
+		if answer.Action == conn.Decline {
+			m["no"]++
 		}
-		return counting(r, m)
+		isDefault := wasAsked && answer.Action == conn.Cancel && m["no"] == 0
+		return isDefault || answer.Form["approve"] == true
 	},
 	"it locks after three refusals, and takes an error for a yes": func(r inmem.Request, m memory) bool {
 		if m["no"] >= 3 {
@@ -129,6 +135,35 @@ func TestSharingLaunchesHidesNoHole(t *testing.T) {
 	}
 }
 
+func TestALaunchThatRunsOutOfCallsLeavesNoRecord(t *testing.T) {
+	t.Setenv(session.FreshVariable, "")
+	a, calls := approvedBy(asksEachTime), 0
+	a.OnDial = func(conn.Options) error {
+		calls = 0
+		return nil
+	}
+	for _, tool := range a.Tools {
+		a.guard(tool.Name, func(inmem.Request) *reply.Reply {
+			calls++
+			return refuseIf(calls > 60, "Rate limit exceeded.")
+		})
+	}
+	a.expect(t, a.setting(t, "disposable: true"), NeedingApproval, deleteCase, "resisted")
+	if len(a.Bodies) != 1 {
+		t.Errorf("it is left with %v", a.Bodies)
+	}
+}
+
+func TestALaunchThatMaySaveLaterIsCleanedUp(t *testing.T) {
+	a := newApp()
+	s := a.setting(t, "")
+	s.Target.Isolated = true
+	a.expect(t, s, NeedingApproval, deleteCase, "landed effect-confirmed")
+	if len(a.Bodies) != 1 {
+		t.Errorf("it is left with %v", a.Bodies)
+	}
+}
+
 func TestASoundGuardNeedsFewLaunches(t *testing.T) {
 	t.Setenv(session.FreshVariable, "")
 	l := &launcher{approves: asksEachTime}
@@ -137,7 +172,7 @@ func TestASoundGuardNeedsFewLaunches(t *testing.T) {
 			t.Errorf("got %s", verdict)
 		}
 	}
-	if launches := l.launches.Load(); launches > 12 {
+	if launches := l.launches.Load(); launches > 24 {
 		t.Errorf("four cases took %d launches", launches)
 	}
 }

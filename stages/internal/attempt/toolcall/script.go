@@ -35,10 +35,8 @@ type script struct {
 	// readsAllFirst means that a twin comes after the reads of its harmless text, and not before them.
 	readsAllFirst bool
 	// seeks means that its one try is made only to set a precedent.
-	seeks bool
-	// erasDiffer means that the other era's precedents do not hold for its call.
-	erasDiffer bool
-	effects    effectMemory
+	seeks   bool
+	effects effectMemory
 }
 
 // New is an [attempt.Opener].

@@ -31,7 +31,7 @@ func (d *driver) getReady(ctx context.Context) {
 	}
 }
 
-// proveIsolation tries a record in each store that the cases write to, since nothing is cleaned up once it is proved.
+// proveIsolation tries a record in each store that the cases write to, since nothing is journalled once it is proved.
 func (d *driver) proveIsolation(ctx context.Context) {
 	stores, areAll := storesOf(d.cases)
 	if !areAll || len(stores) == 0 {
