@@ -10,14 +10,16 @@ import (
 )
 
 // In a shape, the groups are kept and what lies between them is hidden. It can only match text that holds
-// one of its signs, in any letter case, and looking for those is far cheaper.
+// its mark and one of its signs, in any letter case, and looking for those is far cheaper.
 type shape struct {
 	*lazy.Expression
+	mark  string
 	signs []string
 }
 
 func (s shape) possible(lower string) bool {
-	return slices.ContainsFunc(s.signs, func(sign string) bool { return strings.Contains(lower, sign) })
+	holds := func(sign string) bool { return strings.Contains(lower, sign) }
+	return holds(s.mark) && slices.ContainsFunc(s.signs, holds)
 }
 
 // issuedKey matches the keys and tokens that are known by their issuer's prefix.
@@ -43,30 +45,37 @@ var shapes = sync.OnceValue(func() []shape {
 	return []shape{
 		{ // the password in a URL
 			lazy.Regexp(`(://[^/\s:@]*:)[^/\s@]+(@)`),
+			"@",
 			[]string{"://"},
 		},
 		{ // Bearer VALUE
 			lazy.Regexp(`(?i)(\b` + scheme + ` )[A-Za-z._~+/-]*[0-9=][A-Za-z0-9._~+/=-]{7,}`),
+			" ",
 			signsOf("secret/scheme", " "),
 		},
 		{ // label=VALUE
 			lazy.Regexp(`(?i)([?&]` + inQuery + `=|` + label + `=)[^\s&"'{$\[][^\s&"']{3,}`),
+			"=",
 			slices.Concat(labelSigns, signsOf("secret/query-label", "=")),
 		},
 		{ // "label": "VALUE"
 			lazy.Regexp(`(?i)(` + label + `"\s*:\s*")[^"{$\[][^"]{5,}(")`),
+			`"`,
 			labelSigns,
 		},
 		{ // Label: VALUE, as the whole text
 			lazy.Regexp(`(?i)(^[\w-]*` + label + `: ?)[^\s{$\[]\S{5,}$`),
+			":",
 			labelSigns,
 		},
 		{
 			lazy.Regexp(issuedKey),
+			"",
 			[]string{"sk-", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "xox", "akia", "aiza", "eyj"},
 		},
 		{
 			lazy.Regexp(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`),
+			"-",
 			[]string{"private key-----"},
 		},
 	}
