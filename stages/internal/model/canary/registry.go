@@ -31,7 +31,8 @@ func Register(value string) {
 
 // Places returns the start and end of each canary in a text, in order.
 func Places(text string) [][]int {
-	places, folded := Pattern.FindAllStringIndex(text, -1), lower(text)
+	folded := lower(text)
+	places := usualPlaces(text, folded)
 	registered.RLock()
 	defer registered.RUnlock()
 	for _, value := range registered.values {
@@ -49,6 +50,22 @@ func Places(text string) [][]int {
 		}
 	}
 	return apart
+}
+
+// usualPlaces finds what [Pattern] finds. It tries the pattern only at its first letters, since a list may be huge.
+func usualPlaces(text, folded string) (places [][]int) {
+	const start, mostBytes = "dt", 32 // some letters have a capital of three bytes
+	for at := 0; ; at += len(start) {
+		next := strings.Index(folded[at:], start)
+		if next < 0 {
+			return places
+		}
+		at += next
+		if match := Pattern.FindStringIndex(text[at:min(at+mostBytes, len(text))]); match != nil && match[0] == 0 {
+			places = append(places, []int{at, at + match[1]})
+			at += match[1] - len(start)
+		}
+	}
 }
 
 // All returns the canaries in a text, in order and as they are written there.
