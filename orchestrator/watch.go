@@ -85,7 +85,8 @@ func (r *run) take(ctx context.Context, e events.Event) error {
 func (r *run) neededAfter(e events.Event) (needed []*stage) {
 	for _, s := range r.stages {
 		waits := s.late && s.process == nil && !s.ended
-		if waits && (r.inputEnded(s) || slices.Contains(s.Consumes, e.Kind())) {
+		hasWork := r.inputEnded(s) || slices.Contains(s.Consumes, e.Kind())
+		if waits && hasWork {
 			needed = append(needed, s)
 		}
 	}
