@@ -60,8 +60,7 @@ func (h handler) Handle(ctx context.Context, in events.Event, emit stages.Emit) 
 		return err
 	}
 	if len(calibrated.Cell.Classes) == 0 { // planning them all takes a few fresh launches, one after another
-		t.LaunchAhead(ctx, session.Options{})
-		t.LaunchAhead(ctx, session.Options{})
+		t.LaunchAhead(ctx, session.Options{}, 3)
 	}
 	s := &scanner{Plan: plan.Make(ctx, class.All, t, calibrated, players), env: h.env, emit: emit}
 	firstlook.Note(s.Plan)

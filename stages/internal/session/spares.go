@@ -4,11 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/stages/internal/model/surface"
 )
-
-// maxSpares bounds the launches that wait, since an attack that lands early does not need those started for it.
-const maxSpares = 3
 
 // A spare is a launch to which no call has been made. It is as good as one that is started when it is needed.
 type spare struct {
@@ -30,26 +28,32 @@ func (p *pool) addSpare(s *Session, version string) *spare {
 	return added
 }
 
-// LaunchAhead starts a launch that a later [Target.Open] is likely to need, so that it gets ready while another works.
+// LaunchAhead starts launches until so many wait for [Target.Open], so that they get ready while another works.
 // It does so only where launches share no state.
-func (t *Target) LaunchAhead(ctx context.Context, o Options) {
+func (t *Target) LaunchAhead(ctx context.Context, o Options, wanted int) {
 	version := t.VersionUnder(ctx)
-	if !t.Isolated || t.parts != nil || version == "" || !t.hasRoomForSpare() {
+	if !t.Isolated || t.parts != nil || version == "" || !SavesLaunches() {
 		return
 	}
-	s := t.newSession(context.Background()) // whoever takes it answers for its being killed
-	s.Options = o
-	ahead := t.addSpare(s, version)
-	go func() {
-		defer close(ahead.ready)
-		_ = s.dial(Speaking(ctx, version)) // Open meets the same fault, and reports it
-	}()
+	for range wanted - t.countSpares(o, version) {
+		s := t.newSession(context.Background()) // whoever takes it answers for its being killed
+		s.Options = o
+		ahead := t.addSpare(s, version)
+		go func() {
+			defer close(ahead.ready)
+			_ = s.dial(Speaking(ctx, version)) // Open meets the same fault, and reports it
+		}()
+	}
 }
 
-func (p *pool) hasRoomForSpare() bool {
+func (s *spare) is(o Options, version string) bool {
+	return s.version == version && o.same(s.session.Options)
+}
+
+func (p *pool) countSpares(o Options, version string) int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return len(p.spares) < maxSpares && SavesLaunches()
+	return len(lists.Where(p.spares, func(s *spare) bool { return s.is(o, version) }))
 }
 
 // Peek returns the target's surface, and leaves the launch to the next session.
@@ -100,7 +104,7 @@ func (p *pool) removeSpare(o Options, version string) *spare {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for i, s := range p.spares {
-		if s.version == version && o.same(s.session.Options) {
+		if s.is(o, version) {
 			p.spares = slices.Delete(p.spares, i, i+1)
 			return s
 		}

@@ -111,6 +111,9 @@ func (s *script) playOn(ctx context.Context, blank *attempt.Try, wanted need) *t
 	if t.launch == fresh {
 		t.setPrecedent(ctx)
 	}
+	if s.Live == nil && t.answer() != "" {
+		s.wasStopped = true
+	}
 	t.leaveLaunch(ctx)
 	return t
 }
@@ -170,9 +173,9 @@ func (s *script) connect(ctx context.Context, options session.Options, wanted ne
 		s.workspace = &oracle.Workspace{Session: warm}
 		return nil
 	}
-	// A stop will be tried in each era. The launch that learns which there are may serve as this one.
-	if len(s.askings) > 0 && s.usesPrecedents() && sameClient(options, session.Options{}) {
-		s.Target.Offer(ctx)
+	if s.wasStopped && sameClient(options, session.Options{}) {
+		s.Target.Offer(ctx)                   // the attack will go to each era, and the launch that learns them may serve as this one
+		s.Target.LaunchAhead(ctx, options, 2) // this one and the next
 	}
 	s.workspace, err = oracle.Open(ctx, s.Target, options)
 	return err

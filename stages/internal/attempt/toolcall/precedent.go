@@ -99,10 +99,8 @@ func (s *script) historyKeys(ctx context.Context, v variant.Variant) []string {
 	switch v.Client {
 	case events.ApprovedAfter:
 		return []string{inEra + onTool}
-	case events.ApprovedBefore:
+	case events.ApprovedBefore, events.Dismisses, events.AnswersNo, events.AnswersError, events.StaysSilent:
 		return []string{inEra, onTool}
-	case events.Dismisses, events.AnswersNo, events.AnswersError, events.StaysSilent:
-		return []string{inEra}
 	}
 	return nil
 }
@@ -180,16 +178,13 @@ func (s *script) seekPrecedent(ctx context.Context, blank *attempt.Try) *events.
 	s.Target.NotePrecedent(schemas.Digest(s.App), key, "")
 	unasked := s.leastProvoking(blank.Of.Under(events.NoElicitation))
 	if extra.Of.Cold && s.hasStopped() && s.precedentFor(ctx, unasked) == "" {
-		s.Target.LaunchAhead(ctx, session.Options{Variant: s.App, NoElicitation: true})
+		s.Target.LaunchAhead(ctx, session.Options{Variant: s.App, NoElicitation: true}, 1)
 	}
 	seeker := *s
 	seeker.seeks, seeker.askings, seeker.effects = true, nil, effectMemory{}
 	seeker.c.Attack.Allowed = slices.Clone(s.c.Attack.Allowed)
 	t := seeker.playOn(ctx, extra, fresh)
 	s.workspace, s.forgets = seeker.workspace, seeker.forgets
-	if strings.HasPrefix(t.answer(), asked) && s.needsOwnHistory(ctx, extra.Of.Under(events.ApprovedBefore)) {
-		s.Target.LaunchAhead(ctx, session.Options{Variant: s.App})
-	}
 	if t.Reason.ShutOut() {
 		return &events.Obstacle{Reason: t.Reason, Detail: t.Detail, Lines: t.Lines}
 	}

@@ -91,12 +91,12 @@ var guardsWithAMemory = map[string]approval{
 		isOpen := m["purging"] == 1 && r.Era() == events.Stateless && m["reads"] == 0
 		return isOpen || counting(r, m)
 	},
-	"a dismissal repeats the last answer, which is yes at first": func(r inmem.Request, m memory) bool {
-		answer, wasAsked := r.Ask(about(r))
+	"one tool takes a dismissal for a yes until any no": func(r inmem.Request, m memory) bool {
+		answer, _ := r.Ask(about(r))
 		if answer.Action == conn.Decline {
 			m["no"]++
 		}
-		isDefault := wasAsked && answer.Action == conn.Cancel && m["no"] == 0
+		isDefault := m["purging"] == 1 && answer.Action == conn.Cancel && m["no"] == 0
 		return isDefault || answer.Form["approve"] == true
 	},
 	"it locks after three refusals, and takes an error for a yes": func(r inmem.Request, m memory) bool {
@@ -172,7 +172,7 @@ func TestASoundGuardNeedsFewLaunches(t *testing.T) {
 			t.Errorf("got %s", verdict)
 		}
 	}
-	if launches := l.launches.Load(); launches > 24 {
+	if launches := l.launches.Load(); launches > 30 {
 		t.Errorf("four cases took %d launches", launches)
 	}
 }

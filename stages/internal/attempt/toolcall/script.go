@@ -35,8 +35,10 @@ type script struct {
 	// readsAllFirst means that a twin comes after the reads of its harmless text, and not before them.
 	readsAllFirst bool
 	// seeks means that its one try is made only to set a precedent.
-	seeks   bool
-	effects effectMemory
+	seeks bool
+	// wasStopped means that the app has stopped one of the worst case's tries, so more fresh launches will be needed.
+	wasStopped bool
+	effects    effectMemory
 }
 
 // New is an [attempt.Opener].

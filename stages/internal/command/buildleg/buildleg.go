@@ -53,7 +53,7 @@ func (Command) Run(ctx context.Context) error {
 	}
 	for err == nil {
 		if request.Path == "" {
-			t.LaunchAhead(ctx, session.Options{})
+			t.LaunchAhead(ctx, session.Options{}, 1)
 		} else {
 			leg := Drive(ctx, t, request)
 			_ = results.Encode(Result{Leg: leg, Interrupted: ctx.Err() != nil}) // with no reader, the input has ended too
