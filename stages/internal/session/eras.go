@@ -157,6 +157,9 @@ func (s *Session) OtherProtocol(ctx context.Context) string {
 
 // noteAnswer keeps track of the tools that have refused every call.
 func (t *Target) noteAnswer(tool string, r reply.Reply) {
+	if refusedAll, called := t.onlyRefused.Load(tool); called && !refusedAll.(bool) {
+		return // no reply can change that, so its words are not read
+	}
 	if r.Accepted() {
 		t.onlyRefused.Store(tool, false)
 	} else {
