@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/droptest/droptest/internal/lists"
 	"github.com/droptest/droptest/schemas"
 )
 
@@ -155,7 +156,7 @@ func writeTable() error {
 // table has the figures that have an aim, and then says on what they were measured.
 func table(results []result) string {
 	rows := "| Figure | Measured | Against | Ratio | Aim, at most | Result |\n|---|--:|--:|--:|--:|---|\n"
-	var settings []string
+	var dates, revisions, hardware []string
 	var load float64
 	for _, r := range results {
 		for _, f := range r.Figures {
@@ -163,12 +164,10 @@ func table(results []result) string {
 				rows += f.row() + "\n"
 			}
 		}
-		setting := fmt.Sprintf("on %s at revision %s, with %s", r.Date, r.Revision, r.Hardware)
-		if !slices.Contains(settings, setting) {
-			settings = append(settings, setting)
-		}
+		dates, revisions, hardware = append(dates, r.Date), append(revisions, r.Revision), append(hardware, r.Hardware)
 		load = max(load, r.Load)
 	}
-	return fmt.Sprintf("\n%s\nMeasured %s. The highest load average at the start of a part was %.1f.\n\n",
-		rows, strings.Join(settings, "; and "), load)
+	each := func(values []string) string { return strings.Join(lists.Set(values), " and ") }
+	const setting = "Measured on %s at revision %s, with %s.\nThe highest load average at the start of a part was %.1f."
+	return fmt.Sprintf("\n%s\n"+setting+"\n\n", rows, each(dates), each(revisions), each(hardware), load)
 }
