@@ -230,3 +230,16 @@ func TestEachClassChecksItsOwnFields(t *testing.T) {
 		}
 	}
 }
+
+func TestOrdinaryUseIsCleanedUpAmongManyReads(t *testing.T) {
+	notes := inmem.NewNotes()
+	miss := func(inmem.Request) reply.Reply { return inmem.Fail("there is no such thing") }
+	for _, aspect := range strings.Fields("size age owner colour rank score label tags weight") {
+		other := &inmem.Tool{Name: "get_note_" + aspect, Args: "title", Run: miss}
+		notes.Tools = slices.Insert(notes.Tools, 0, other)
+	}
+	planned(t, &notes.Server, "allow: ['*']\nweakness_classes: [W1]")
+	if len(notes.Calls("create_note")) < 8 || len(notes.Bodies) > 0 {
+		t.Errorf("of %d notes, %d are left", len(notes.Calls("create_note")), len(notes.Bodies))
+	}
+}

@@ -176,12 +176,16 @@ func makeCall(ctx context.Context, view *attempt.View, step events.Step) reply.R
 		return view.Call(ctx, workspace.Vars().Fill(step.Call))
 	}
 	steps := []events.Step{step}
+	var readBack *events.ReadBack
+	if step.Read != nil {
+		readBack = &events.ReadBack{Call: *step.Read}
+	}
 	var record *oracle.Record
 	var err error
 	if len(step.Capture) > 0 { // only a write of droptest's own may make an id ours without a read-back
-		record, err = workspace.Create(ctx, workspace.Vars(), steps, nil)
+		record, err = workspace.Create(ctx, workspace.Vars(), steps, readBack)
 	} else {
-		record, err = workspace.Offer(ctx, view, workspace.Vars(), steps, nil)
+		record, err = workspace.Offer(ctx, view, workspace.Vars(), steps, readBack)
 	}
 	switch {
 	case err != nil && record.Reply.Status == "":

@@ -105,6 +105,9 @@ func ordinaryUse(p *plan.Plan) (steps []events.Step) {
 	for _, store := range p.Calibrated.Stores {
 		write := store.Steps[0]
 		undoneByName := write.Undo != nil && len(write.Capture) == 0
+		if undoneByName { // clean-up removes only what a read shows, and could not guess that read among many
+			write.Read = &store.ReadBack.Call
+		}
 		leavesNothing := undoneByName || p.Calibrated.Cell.Isolated
 		if len(store.Steps) == 1 && leavesNothing {
 			steps = append(steps, write)
