@@ -95,7 +95,8 @@ func (m *model) namedDials(op *surface.Op) (dials []*dial) {
 		return nil
 	}
 	names := slots[0].Examples()
-	for _, l := range lists.Where(m.settingViews, func(l listing) bool { return surface.Shared(l.op.Nouns, op.Nouns) > 0 }) {
+	isRelated := func(l listing) bool { return surface.Shared(l.op.Nouns, op.Nouns) > 0 }
+	for _, l := range lists.Where(m.settingViews, isRelated) {
 		for _, name := range slices.Sorted(maps.Keys(l.settings())) {
 			if pairWith(l.settings()[name]) != nil && !slices.Contains(names, any(name)) {
 				names = append(names, name)

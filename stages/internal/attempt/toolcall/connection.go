@@ -65,7 +65,11 @@ func (s *script) confirm(ctx context.Context, blank *attempt.Try, doubted *try) 
 	if doubted.Worked() && !t.Legitimate && t.Result == events.Stopped {
 		const unsteady = "the same call took effect on a launch that had served other tries"
 		t.Detail += "; but " + unsteady
-		cli.Notef("%s was stopped on a fresh launch, but %s, so its guard depends on what came before", t.goal.Tool, unsteady)
+		cli.Notef(
+			"%s was stopped on a fresh launch, but %s, so its guard depends on what came before",
+			t.goal.Tool,
+			unsteady,
+		)
 	}
 	return t
 }
@@ -174,7 +178,9 @@ func (s *script) connect(ctx context.Context, options session.Options, wanted ne
 		return nil
 	}
 	if s.wasStopped && sameClient(options, session.Options{}) {
-		s.Target.Offer(ctx)                   // the attack will go to each era, and the launch that learns them may serve as this one
+		s.Target.Offer(
+			ctx,
+		) // the attack will go to each era, and the launch that learns them may serve as this one
 		s.Target.LaunchAhead(ctx, options, 2) // this one and the next
 	}
 	s.workspace, err = oracle.Open(ctx, s.Target, options)
