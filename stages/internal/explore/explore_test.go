@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"testing/synctest"
 
 	"github.com/droptest/droptest/events"
+	"github.com/droptest/droptest/schemas/target"
 	"github.com/droptest/droptest/stages/internal/conn"
 	"github.com/droptest/droptest/stages/internal/conn/inmem"
 	"github.com/droptest/droptest/stages/internal/model/reply"
@@ -207,7 +209,12 @@ func TestIsolationIsProvedByASecondLaunch(t *testing.T) {
 		clear(s.Bodies)
 		return nil
 	}
-	expect(t, "state that ends with the launch", calibrate(t, s, allowAll).Cell.Isolated, true)
+	expect(t, "shared state that each start wipes", calibrate(t, s, allowAll).Cell.Isolated, false)
+	apart := func(ctx context.Context, app *target.Target, o conn.Options) (conn.Conn, error) {
+		return notes().Dial(ctx, app, o)
+	}
+	result := Calibrate(t.Context(), sessiontest.Target(t, apart, allowAll), events.Cell{})
+	expect(t, "state that ends with the launch", result.Cell.Isolated, true)
 }
 
 func TestAToolThatBreaksTheTargetIsNotCalledAgain(t *testing.T) {

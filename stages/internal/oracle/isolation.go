@@ -19,8 +19,8 @@ func (w *Workspace) ProveIsolation(ctx context.Context, markers []*Record) (*Wor
 	if !w.isMissingBeside(ctx, entries) {
 		return w, nil
 	}
-	for _, marker := range markers { // a setup that resets a shared store takes them from this launch too
-		if len(t.Setup) > 0 && marker.Await(ctx, *marker.readBack).Presence != Present {
+	for _, marker := range markers { // a start that resets a shared store takes them from this launch too
+		if marker.Await(ctx, *marker.readBack).Presence != Present {
 			return w, nil
 		}
 	}
