@@ -88,7 +88,7 @@ func (m *model) dialsOf(op *surface.Op) (dials []*dial) {
 // and from the switches that a read of the same thing shows.
 func (m *model) namedDials(op *surface.Op) (dials []*dial) {
 	slots := lists.Where(op.Slots, func(slot surface.Slot) bool { return slot.Required })
-	if len(slots) != 2 || slots[0].Type != "string" {
+	if len(slots) != 2 || slots[0].Type != "string" || slots[1].Schema["type"] == "object" {
 		return nil
 	}
 	if !slots[0].Named(nameWords) && !slots[0].Named(settingNames) {
