@@ -16,8 +16,7 @@ func (h *handler) builder(v validation) func(context.Context) (events.Leg, error
 	if !v.target.Isolated || v.OwnControl || v.OneSided() || !session.SavesLaunches() {
 		return v.buildAlone
 	}
-	h.preparing.Do(func() {
-		h.shared.Prepare(v.buildRequest())
+	h.sharing.Do(func() {
 		v.target.OnClose(func() { h.shared.Close() }) // an isolated launch leaves nothing
 	})
 	return func(ctx context.Context) (events.Leg, error) { return h.shared.Drive(ctx, v.buildRequest()) }

@@ -35,8 +35,8 @@ type handler struct {
 	env   *stages.Env
 	Pairs int `json:"pairs,omitempty"`
 
-	shared    buildleg.Process
-	preparing sync.Once
+	shared  buildleg.Process
+	sharing sync.Once
 }
 
 func newHandler(env *stages.Env) (stages.Handler, error) {

@@ -24,10 +24,8 @@ type Request struct {
 	Journal   string // the folder
 	Damage    string // the folder of the private files
 	Stage     string // that owns the journal
-	// Path is that of the case, which must come from the file and not with the exploit.
-	// Without one, the process only gets a launch ready.
-	Path      string
-	PlainOnly bool // see [attempt.Setting]
+	Path      string // of the case, which must come from the file and not with the exploit
+	PlainOnly bool   // see [attempt.Setting]
 }
 
 // A Result comes back on stdout. The last one says only what was left on the target.
@@ -52,12 +50,8 @@ func (Command) Run(ctx context.Context) error {
 		return err
 	}
 	for err == nil {
-		if request.Path == "" {
-			t.LaunchAhead(ctx, session.Options{}, 1)
-		} else {
-			leg := Drive(ctx, t, request)
-			_ = results.Encode(Result{Leg: leg, Interrupted: ctx.Err() != nil}) // with no reader, the input has ended too
-		}
+		leg := Drive(ctx, t, request)
+		_ = results.Encode(Result{Leg: leg, Interrupted: ctx.Err() != nil}) // with no reader, the input has ended too
 		request = Request{}
 		err = requests.Decode(&request)
 	}

@@ -69,13 +69,6 @@ func (p *Process) send(request Request) error {
 	return json.NewEncoder(p.stdin).Encode(request)
 }
 
-// Prepare starts the process and its launch, so that both are ready when the first case comes.
-func (p *Process) Prepare(request Request) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	_ = p.send(request) // Drive meets the same fault, and reports it
-}
-
 // Drive writes the request's case to a file, and returns the leg that the process makes of it.
 func (p *Process) Drive(ctx context.Context, request Request) (events.Leg, error) {
 	dir, err := os.MkdirTemp("", "droptest-case-")
