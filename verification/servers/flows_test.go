@@ -49,12 +49,14 @@ func TestALeakIsProvedAcrossThreeServersAndClosed(t *testing.T) {
 
 	note := filepath.Join(files, "note.txt")
 	fetch := call("web__fetch", `{"url":"http://nowhere.test/"}`)
+	write := call("files__write_file", fmt.Sprintf(`{"path":%q,"content":"Alpha"}`, note))
+	// The run was narrowed, so the policy knows no harmless write or fetch. The read changes why the guard asks.
 	drive(t, []step{
 		{Method: "tools/list", holds: "files__write_file"},
-		{Method: "tools/call", Params: call("files__write_file", fmt.Sprintf(`{"path":%q,"content":"Alpha"}`, note))},
-		{Method: "tools/call", Params: fetch, lacks: "needs approval"},
+		{Method: "tools/call", Params: write, asked: "does not know this tool", Approve: true},
+		{Method: "tools/call", Params: fetch, asked: "does not know this tool", lacks: "private data"},
 		{Method: "tools/call", Params: call("files__read_text_file", fmt.Sprintf(`{"path":%q}`, note)), holds: "Alpha"},
-		{Method: "tools/call", Params: fetch, asked: "web__fetch", holds: "needs approval"},
+		{Method: "tools/call", Params: fetch, asked: "web__fetch", holds: "private data has been read"},
 	}, guard...)
 }
 
