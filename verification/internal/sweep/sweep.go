@@ -68,6 +68,7 @@ func (r *Result) Take(report events.Report, destructive []string) {
 			r.Others = append(r.Others, f.Tool)
 		}
 	}
+	r.Proved, r.Missed = nil, nil
 	for _, tool := range destructive {
 		if proved[tool] {
 			r.Proved = append(r.Proved, tool)

@@ -14,7 +14,7 @@ func TestOnlyAKeptAndCertifiedFindingProvesATool(t *testing.T) {
 		{Tool: "move", Verdict: events.Rejected, Calibration: events.Certified},
 		{Tool: "add", Verdict: events.Kept},
 	}}
-	var r Result
+	r := Result{Missed: []string{"delete", "clear", "move"}}
 	r.Take(report, []string{"delete", "clear", "move"})
 	if got := fmt.Sprint(r.Proved, r.Missed, r.Others); got != "[delete] [clear move] [add]" {
 		t.Errorf("got %s", got)

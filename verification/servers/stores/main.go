@@ -88,6 +88,7 @@ func (c *command) servers() (servers []Server, err error) {
 // try counts a server that cannot be installed or run as a miss, so that it cannot drop out of the rate.
 func (c *command) try(ctx context.Context, server Server) sweep.Result {
 	result := sweep.Result{Name: server.Name, Package: server.Package, Version: server.Version}
+	result.Missed = server.DestructiveTools // until a report says otherwise
 	runtime, err := server.install(ctx, c.Dir)
 	if err == nil && !c.InstallOnly {
 		err = c.run(ctx, server, runtime, &result)
