@@ -146,7 +146,6 @@ func runsFigure(runs []campaign.Run) string {
 			return fmt.Sprintf("%d, %d, %d", r.Attempts.Landed, r.Attempts.Resisted, r.Attempts.NotTested)
 		},
 		func(r campaign.Run) any { return fmt.Sprintf("%d, %d", r.Open, r.Kept) },
-		func(r campaign.Run) any { return code(r.Reasons) },
 	} {
 		var values []string
 		for _, run := range runs {

@@ -92,7 +92,7 @@ func TestMissesAndEarlierReleasesAreShown(t *testing.T) {
 		"| findings / clean |",
 		"| **missed** |",
 		"certified 1 of 2 servers, tested 1 of 3 consequential tools, and proved 1 of 3 destructive ones",
-		"| `tasks` 2 | no | none | 0 of 0 | 0 of 2 | no report |",
+		"| `tasks` 2 | no | none | 0 of 0 | 0 of 2 | the run did not finish |",
 		"## A deliberately vulnerable server\n\nNot measured",
 		"1 of 2 breakages caught, 0 undecided and 1 called clean; 1 of 1 sound rewrite reported",
 		"| Asks nobody. | breakage | `clean` |",
