@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/droptest/droptest/events"
 	"github.com/droptest/droptest/internal/cli"
 	"github.com/droptest/droptest/orchestrator/internal/gate"
 	"github.com/droptest/droptest/schemas/target"
@@ -62,7 +63,7 @@ func (c gateCmd) Run(ctx context.Context, launch cli.Launch) error {
 		return err
 	}
 	if c.Check {
-		return g.Judge(ctx, measured, c.testArgs(t))
+		return g.Judge(ctx, measured, append(c.afterRun(r.dir, report), c.testArgs(t)...))
 	}
 	return g.Write(ctx, measured)
 }
@@ -72,4 +73,13 @@ func (c gateCmd) testArgs(t *target.Target) []string {
 	flags := c.RunTarget
 	flags.Target = ""
 	return append([]string{"--target=" + c.Target}, flags.Args(t.Ref.Command)...)
+}
+
+// afterRun lets `droptest test` take results from the run. A resumed one may have seen an older server, and the
+// cases are always driven by the worst case.
+func (c gateCmd) afterRun(dir string, report events.Report) []string {
+	if c.Resume || report.Planner != events.WorstCase {
+		return nil
+	}
+	return []string{"--after-run=" + dir}
 }

@@ -16,9 +16,6 @@ import (
 
 // Judge holds a run and the committed cases to the gate. The arguments give `droptest test` the run's target.
 func (g *Gate) Judge(ctx context.Context, r *Run, targetArgs []string) error {
-	if r.report.Planner == events.WorstCase { // as it is for the cases
-		targetArgs = append([]string{"--after-run=" + r.dir}, targetArgs...)
-	}
 	results, err := g.drive(ctx, targetArgs)
 	if err != nil {
 		return err
